@@ -1,0 +1,70 @@
+// Labelled records in memory, with their encoding and overlaps.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "hcnn/base/parallel.hpp"
+#include "hcnn/dataset/lists.hpp"
+#include "hcnn/dataset/overlaps.hpp"
+#include "hcnn/sequence/encoding.hpp"
+
+namespace hcnn {
+
+struct Dataset {
+  Encoding encoding;
+  std::vector<std::string> classes;
+  Texts names;
+  Texts sequences;
+  std::vector<std::int32_t> labels;  // indices into `classes`
+  Overlaps overlaps;
+
+  [[nodiscard]] std::int64_t records() const { return std::ssize(labels); }
+};
+
+std::vector<std::int64_t> class_sizes(const Dataset& dataset);
+
+// Names everything in `dataset`, and so the images too.
+std::string content_hash(const Dataset& dataset);
+
+// The file's name without folder and extensions, fit to be a folder's name.
+std::string dataset_name(const std::filesystem::path& path);
+
+// Throws InputError if two of the files would give datasets of one name.
+void require_distinct_names(const std::vector<std::filesystem::path>& paths);
+
+// What the user has fixed of an encoding.
+struct EncodingChoice {
+  std::optional<int> k;
+  std::optional<Curve> curve;
+  std::optional<int> length;
+
+  [[nodiscard]] Encoding over(const Encoding& defaults) const {
+    return {.k = k.value_or(defaults.k),
+            .curve = curve.value_or(defaults.curve),
+            .length = length.value_or(defaults.length)};
+  }
+};
+
+// The windows of a list of records, numbered record by record.
+struct Windows {
+  Windows(const Texts& sequences, const Encoding& encoding);
+
+  [[nodiscard]] std::int64_t size() const { return std::ssize(record); }
+  [[nodiscard]] Range of(std::int64_t index) const { return {first[index], first[index + 1]}; }
+
+  std::vector<std::int32_t> record;  // of each window
+  std::vector<std::int64_t> first;   // window of each record, then the number of windows
+};
+
+// Writes the images of a range of windows, one after another.
+void encode_windows(const Texts& sequences, const Encoding& encoding, const Windows& windows,
+                    Range range, Pixel* images);
+
+// The images of all windows, made on all threads.
+std::vector<Pixel> encode_all(const Texts& sequences, const Encoding& encoding);
+
+}  // namespace hcnn

@@ -1,0 +1,34 @@
+// Many short lists in one block of memory, as the dataset file stores them.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace hcnn {
+
+template <class T>
+struct Lists {
+  using View = std::conditional_t<std::is_same_v<T, char>, std::string_view, std::span<const T>>;
+
+  std::vector<T> values;
+  std::vector<std::int64_t> offsets{
+      0};  // list i is values[offsets[i]] up to values[offsets[i + 1]]
+
+  [[nodiscard]] std::int64_t size() const { return std::ssize(offsets) - 1; }
+
+  View operator[](std::int64_t i) const {
+    return View(values.data() + offsets[i], static_cast<std::size_t>(offsets[i + 1] - offsets[i]));
+  }
+
+  void push_back(View list) {
+    values.insert(values.end(), list.begin(), list.end());
+    offsets.push_back(std::ssize(values));
+  }
+};
+
+using Texts = Lists<char>;
+
+}  // namespace hcnn

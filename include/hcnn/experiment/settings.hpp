@@ -1,0 +1,45 @@
+// The settings of a run.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "hcnn/dataset/folds.hpp"
+#include "hcnn/io/record_reader.hpp"
+#include "hcnn/nn/spec.hpp"
+#include "hcnn/train/settings.hpp"
+
+namespace hcnn {
+
+// The two differ only in how a fold's records are used: see FoldRule::halve_held_out.
+enum class Recipe : std::uint8_t { tuned, paper };
+constexpr auto names_of(Recipe /*tag*/) { return std::array{"tuned", "paper"}; }
+
+struct RunSettings {
+  std::vector<std::filesystem::path> data;  // none is the simulated example
+  Columns columns;
+  EncodingChoice encoding;
+  std::vector<nn::Model> models{nn::Model::hcnn};
+  nn::Architecture architecture;
+  Recipe recipe = Recipe::tuned;
+  Split split = Split::overlap_free;
+  int folds = 10;
+  std::uint64_t seed = 0;
+  TrainSettings training;
+
+  // These change where and how fast a run goes, and its results only by rounding.
+  std::filesystem::path out;
+  std::vector<int> only_folds;
+  std::optional<int> ranks_per_fold;
+  std::optional<int> threads;
+
+  [[nodiscard]] FoldRule fold_rule() const {
+    return {
+        .split = split, .folds = folds, .halve_held_out = recipe == Recipe::paper, .seed = seed};
+  }
+};
+
+}  // namespace hcnn

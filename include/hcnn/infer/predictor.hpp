@@ -1,0 +1,43 @@
+// A saved model, or the mean of several, applied to records.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "hcnn/dataset/lists.hpp"
+#include "hcnn/io/record_reader.hpp"
+#include "hcnn/metrics/scores.hpp"
+#include "hcnn/nn/spec.hpp"
+
+namespace hcnn {
+
+namespace nn {
+class Network;
+}
+
+class Predictor {
+ public:
+  // `path` is a model file, or a folder above several of one dataset and model.
+  explicit Predictor(const std::filesystem::path& path);
+  Predictor(const Predictor&) = delete;
+  Predictor& operator=(const Predictor&) = delete;
+  ~Predictor();
+
+  [[nodiscard]] const nn::Spec& spec() const;
+  [[nodiscard]] std::size_t members() const { return networks_.size(); }
+
+  // A sequence longer than the model's window gets the mean of its windows.
+  [[nodiscard]] Probabilities predict(const Texts& sequences) const;
+
+  // Calls `take` for each record of `reader`, in order, holding a few batches at a time.
+  void predict_each(RecordReader& reader,
+                    const std::function<void(const Record&, std::span<const float>)>& take) const;
+
+ private:
+  std::vector<std::unique_ptr<nn::Network>> networks_;
+};
+
+}  // namespace hcnn

@@ -1,0 +1,63 @@
+// Convolutions that keep the image's size. Weights are [kernel height, kernel width, in, out].
+#pragma once
+
+#include <cstdint>
+
+#include "hcnn/base/portable.hpp"
+#include "hcnn/kernels/device.hpp"
+#include "hcnn/sequence/encoding.hpp"
+
+namespace hcnn::kernels {
+
+struct ConvShape {
+  std::int64_t batch = 0;
+  int height = 0;
+  int width = 0;
+  int in = 0;
+  int out = 0;
+  int kernel_height = 0;
+  int kernel_width = 0;
+  // Zeros before the image. By default an even kernel pads more at the end.
+  int top = (kernel_height - 1) / 2;
+  int left = (kernel_width - 1) / 2;
+
+  [[nodiscard]] HCNN_HOST_DEVICE std::int64_t pixels() const {
+    return std::int64_t{height} * width;
+  }
+  [[nodiscard]] HCNN_HOST_DEVICE int taps() const { return kernel_height * kernel_width; }
+  [[nodiscard]] HCNN_HOST_DEVICE std::int64_t weights() const {
+    return std::int64_t{taps()} * in * out;
+  }
+
+  // The convolution that carries gradients back. Its kernel is this one's, turned half round.
+  [[nodiscard]] ConvShape transposed() const {
+    return {batch,
+            height,
+            width,
+            out,
+            in,
+            kernel_height,
+            kernel_width,
+            kernel_height - 1 - top,
+            kernel_width - 1 - left};
+  }
+};
+
+// The convolution of a one-hot image, given as the index of each pixel's channel or `in` for none,
+// is a sum of weight rows. Its weight gradient is a scatter.
+void gather(Cpu cpu, const ConvShape& shape, const Pixel* image, const float* weights,
+            float* output);
+void scatter(Cpu cpu, const ConvShape& shape, const Pixel* image, const float* output_gradient,
+             float* weight_gradient);
+
+// Dense kernels work on whole blocks of this many output channels.
+inline constexpr int kChannelBlock = 16;
+
+void convolve(Cpu cpu, const ConvShape& shape, const float* input, const float* weights,
+              float* output);
+
+// `shape.out` must be a multiple of kChannelBlock.
+void convolve_weight_gradient(Cpu cpu, const ConvShape& shape, const float* input,
+                              const float* output_gradient, float* weight_gradient);
+
+}  // namespace hcnn::kernels

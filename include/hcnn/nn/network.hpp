@@ -1,0 +1,37 @@
+// A network: from sparse images to logits.
+#pragma once
+
+#include <functional>
+
+#include "hcnn/nn/ops.hpp"
+#include "hcnn/nn/parameters.hpp"
+#include "hcnn/nn/spec.hpp"
+
+namespace hcnn::nn {
+
+using Layer = std::function<Tensor(const Pass&, const Tensor&)>;
+
+class Network {
+ public:
+  // Its values are zero until they are initialised or loaded.
+  explicit Network(Spec spec, const at::TensorOptions& options = at::kFloat);
+  Network(const Network&) = delete;  // layers point into the parameters
+  Network& operator=(const Network&) = delete;
+
+  [[nodiscard]] const Spec& spec() const { return spec_; }
+  [[nodiscard]] const Parameters& parameters() const { return parameters_; }
+  Parameters& parameters() { return parameters_; }
+  [[nodiscard]] at::Device device() const { return parameters_.flat().device(); }
+
+  // `images` is int16 [batch, height, width]. Returns [batch, classes].
+  [[nodiscard]] Tensor logits(const Pass& pass, const Tensor& images) const {
+    return layers_(pass, images);
+  }
+
+ private:
+  Spec spec_;
+  Parameters parameters_;
+  Layer layers_;
+};
+
+}  // namespace hcnn::nn

@@ -1,0 +1,64 @@
+// The operations that models are made of. Each has a plain ATen form, which runs on any device and
+// in any precision, and a tuned form behind the same call.
+//
+// Images are [batch, height, width, channels]. Convolutions keep the size and have no bias.
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include <cstdint>
+
+#include "hcnn/comm/communicator.hpp"
+#include "hcnn/kernels/norm.hpp"
+
+namespace hcnn::nn {
+
+using at::Tensor;
+using kernels::Activation;
+
+enum class Form : std::uint8_t { tuned, plain };
+
+// How a batch goes through a network. The default is prediction.
+struct Pass {
+  Form form = Form::tuned;
+  // The rest is set in training.
+  Communicator* group = nullptr;  // the ranks that share the batch
+  Tensor live;                    // int64 [1]: the rows that are real. Later ones are padding.
+  Tensor dropout_keys;            // int64 [batch]
+
+  [[nodiscard]] bool training() const { return group != nullptr; }
+};
+
+struct Extent {
+  int height = 1;
+  int width = 1;
+};
+
+// `image` is int16 [batch, height, width]: each pixel's one-hot channel, or `in` for none.
+// `weight` is [kernel height, kernel width, in, out].
+Tensor sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weight);
+
+// `weight` is [out, kernel height, kernel width, in].
+Tensor conv(const Pass& pass, const Tensor& x, const Tensor& weight);
+
+struct NormTensors {
+  Tensor weight;
+  Tensor bias;
+  Tensor running_mean;
+  Tensor running_variance;
+};
+
+// activation(norm(x) + residual), with statistics over the whole group's batch.
+Tensor batch_norm(const Pass& pass, const Tensor& x, const NormTensors& norm, Activation activation,
+                  const Tensor& residual = {});
+
+// Averages over the cells that exist.
+Tensor pool(const Pass& pass, const Tensor& x, Extent size);
+
+// `layer` tells a network's dropouts apart.
+Tensor dropout(const Pass& pass, const Tensor& x, double rate, int layer);
+
+// Replaces a contiguous float or double tensor by its sum over the ranks.
+void sum_over(Communicator& group, const Tensor& values);
+
+}  // namespace hcnn::nn

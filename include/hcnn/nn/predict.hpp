@@ -1,0 +1,25 @@
+// From images to the probabilities of records.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "hcnn/metrics/scores.hpp"
+#include "hcnn/nn/network.hpp"
+
+namespace hcnn::nn {
+
+// `pixels` as int16 [windows, height, width], not copied.
+Tensor image_view(std::span<const Pixel> pixels, const Encoding& encoding);
+
+// How many images of this size to predict at a time.
+std::int64_t prediction_batch(const Encoding& encoding);
+
+// Float32 [rows, classes] for the given rows of `images`, on the network's device.
+Tensor window_probabilities(const Network& network, const Tensor& images, const Tensor& rows);
+
+// Averages consecutive rows: record i has rows first_window[i] up to first_window[i + 1].
+Probabilities mean_by_record(const Tensor& probabilities,
+                             std::span<const std::int64_t> first_window);
+
+}  // namespace hcnn::nn

@@ -1,0 +1,42 @@
+// Progress on standard error: a bar on a terminal, plain lines in a log.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "hcnn/base/stopwatch.hpp"
+
+namespace hcnn {
+
+class Progress {
+ public:
+  // One that does not `speak` prints nothing.
+  explicit Progress(bool speak);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() { clear_bar(); }
+
+  // Starts a task of at most `total` sequences; 0 if that is not known.
+  void begin(std::string task, std::int64_t total);
+  void update(std::int64_t done);
+
+  // A line that stays.
+  void say(std::string_view line);
+
+ private:
+  void clear_bar();
+
+  bool speak_;
+  int columns_;  // of the terminal, or 0 in a log
+  std::string task_;
+  std::int64_t total_ = 0;
+  Stopwatch since_begin_;
+  Stopwatch since_print_;
+  bool bar_showing_ = false;
+};
+
+// Such as "0:42, peak memory 310 MB", for a closing line.
+std::string time_and_memory(const Stopwatch& since_start);
+
+}  // namespace hcnn

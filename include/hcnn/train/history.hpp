@@ -1,0 +1,29 @@
+// The record of a training run, an epoch at a time.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace hcnn {
+
+struct Epoch {
+  int number = 0;  // from 1
+  double train_loss = 0;
+  double validation_loss = 0;
+  double validation_accuracy = 0;
+  double seconds = 0;  // by the wall clock, validation included
+};
+
+struct History {
+  std::vector<Epoch> epochs;
+  int best_epoch = 0;
+  std::int64_t windows_in_epoch = 0;
+
+  [[nodiscard]] double seconds() const;
+  [[nodiscard]] double windows_per_second() const;
+};
+
+std::string history_tsv(const History& history);
+
+}  // namespace hcnn

@@ -1,0 +1,47 @@
+// The training step. All that it reads and writes lies on the network's device.
+#pragma once
+
+#include "hcnn/comm/communicator.hpp"
+#include "hcnn/nn/network.hpp"
+#include "hcnn/train/plan.hpp"
+#include "hcnn/train/settings.hpp"
+
+namespace hcnn {
+
+class Stepper {
+ public:
+  // Keeps references to the network and the group. `images` holds every window.
+  Stepper(nn::Network& network, at::Tensor images, const TrainSettings& settings,
+          Communicator& group);
+
+  // Begins an epoch. Every plan of one Stepper has the same shape.
+  void load(const Plan& plan);
+
+  // Takes the plan's next step: forward, backward, one all-reduce of the gradients, and Adam.
+  void step();
+
+  // The group's mean loss over the steps since load().
+  [[nodiscard]] double mean_loss() const;
+
+  // The latest step's gradient of Parameters::learned(), flat and summed over the group.
+  [[nodiscard]] at::Tensor gradient() const { return gradient_.slice(0, 0, -1); }
+
+ private:
+  void apply_adam();
+
+  nn::Network* network_;
+  at::Tensor images_;
+  double weight_decay_;
+  Communicator* group_;
+  std::int64_t rows_ = 0;
+  at::Tensor plan_;
+  at::Tensor cursor_;    // the plan's next line
+  at::Tensor loss_sum_;  // of the steps' mean losses
+  at::Tensor gradient_;  // with the loss as its last value, to share the all-reduce
+  at::Tensor learning_rate_;
+  at::Tensor adam_steps_;
+  at::Tensor adam_mean_;
+  at::Tensor adam_square_;
+};
+
+}  // namespace hcnn

@@ -1,0 +1,11 @@
+// The subcommands of hcnn-preprocess.
+#pragma once
+
+#include "hcnn/cli/program.hpp"
+
+namespace hcnn {
+
+cli::Command encode_command();
+cli::Command inspect_command();
+
+}  // namespace hcnn

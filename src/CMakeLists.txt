@@ -1,0 +1,75 @@
+# One target a module. Each depends only on those above it.
+
+hcnn_module(base
+  SOURCES base/error.cpp base/hash.cpp base/parallel.cpp
+  PRIVATE OpenMP::OpenMP_CXX xxhash::headers)
+
+hcnn_module(sequence
+  SOURCES sequence/alphabet.cpp sequence/curve.cpp sequence/encoding.cpp
+  PUBLIC hcnn::base)
+
+hcnn_module(io
+  SOURCES io/atomic_file.cpp io/cells.cpp io/headed_reader.cpp io/input_file.cpp io/line_reader.cpp
+          io/record_reader.cpp io/safetensors.cpp io/table_reader.cpp io/table_shape.cpp
+          io/text_reader.cpp
+  PUBLIC hcnn::sequence
+  PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
+hcnn_module(dataset
+  SOURCES dataset/class_table.cpp dataset/collect.cpp dataset/dataset.cpp dataset/file.cpp
+          dataset/folds.cpp dataset/hdf5.cpp dataset/leakage.cpp dataset/overlaps.cpp
+          dataset/simulated.cpp dataset/stretches.cpp dataset/units.cpp
+  PUBLIC hcnn::io
+  PRIVATE HighFive::HighFive nlohmann_json::nlohmann_json ZLIB::ZLIB)
+
+hcnn_module(metrics SOURCES metrics/scores.cpp)
+
+hcnn_module(report
+  SOURCES report/describe.cpp report/json.cpp report/progress.cpp report/tables.cpp
+  PUBLIC hcnn::dataset hcnn::metrics nlohmann_json::nlohmann_json)
+
+hcnn_module(cli
+  SOURCES cli/program.cpp
+  PUBLIC hcnn::dataset CLI11::CLI11)
+target_compile_definitions(hcnn_cli PRIVATE HCNN_VERSION="${PROJECT_VERSION}")
+
+hcnn_module(kernels
+  SOURCES kernels/conv.cpp kernels/device.cpp kernels/dropout.cpp kernels/norm.cpp kernels/pool.cpp
+          kernels/product.cpp kernels/sparse_conv.cpp kernels/winograd.cpp
+          kernels/winograd_tiles.cpp
+  PUBLIC hcnn::sequence hwy::hwy)
+# Vectors of a size unknown at compile time cannot be held in arrays. The other sets named here add
+# nothing for float32 to AVX3, SSE2 and NEON.
+target_compile_definitions(hcnn_kernels PUBLIC
+  "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_ZEN4|HWY_AVX3_DL|HWY_SSE4|HWY_SSSE3|HWY_NEON_BF16)")
+
+hcnn_module(comm
+  SOURCES comm/communicator.cpp comm/cores.cpp
+  PUBLIC hcnn::base)
+
+hcnn_module(mpi
+  SOURCES comm/mpi.cpp
+  PUBLIC hcnn::comm
+  PRIVATE MPI::MPI_C)
+target_compile_definitions(hcnn_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+
+hcnn_module(nn
+  SOURCES nn/batch_norm.cpp nn/conv.cpp nn/dropout.cpp nn/gradient.cpp nn/hcnn.cpp nn/layers.cpp
+          nn/model_file.cpp nn/network.cpp nn/parameters.cpp nn/pool.cpp nn/predict.cpp
+          nn/runtime.cpp nn/spec_metadata.cpp
+  PUBLIC hcnn::comm hcnn::io hcnn::kernels hcnn::metrics LibTorch::cpu
+  PRIVATE nlohmann_json::nlohmann_json)
+
+hcnn_module(train
+  SOURCES train/history.cpp train/loop.cpp train/plan.cpp train/stepper.cpp train/stopping.cpp
+  PUBLIC hcnn::nn hcnn::report)
+
+hcnn_module(experiment
+  SOURCES experiment/cross_validation.cpp experiment/fold_job.cpp experiment/jobs.cpp
+          experiment/run_folder.cpp experiment/schedule.cpp experiment/source.cpp
+          experiment/summary.cpp
+  PUBLIC hcnn::train)
+
+hcnn_module(infer
+  SOURCES infer/apply.cpp infer/predictor.cpp
+  PUBLIC hcnn::nn hcnn::report)

@@ -1,0 +1,104 @@
+#include "hcnn/cli/program.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+namespace hcnn::cli {
+namespace {
+
+Action print(std::string text, bool speak) {
+  return [text = std::move(text), speak] {
+    if (speak) std::cout << text;
+  };
+}
+
+std::string overview(const Program& program) {
+  std::string text =
+      std::format("{}\n\nUsage: {} COMMAND [OPTIONS]\n\n", program.summary, program.name);
+  for (const Command& command : program.commands) {
+    text += std::format("  {:<10} {}\n", command.name, command.summary);
+  }
+  text += "\nExamples:\n";
+  for (const Command& command : program.commands) text += command.examples;
+  return text + std::format("\n'{} COMMAND --help' lists a command's options.\n", program.name);
+}
+
+}  // namespace
+
+Action parse(const Program& program, std::span<char*> arguments, bool speak) {
+  const std::string first = arguments.size() > 1 ? arguments[1] : "";
+  if (first == "--version") return print(std::format("{} {}\n", program.name, HCNN_VERSION), speak);
+  auto command = std::ranges::find(program.commands, first, &Command::name);
+  if (command != program.commands.end()) {
+    arguments = arguments.subspan(1);
+  } else if (program.first_is_default && (first.empty() || first.starts_with('-'))) {
+    command = program.commands.begin();
+  } else if (first == "--help" || first == "-h") {
+    return print(overview(program), speak);
+  } else {
+    refuse("{}; see '{} --help'",
+           first.empty() ? "give a command" : shown(first) + " is not a command", program.name);
+  }
+
+  const std::string name = program.name + ' ' + command->name;
+  CLI::App app(command->summary, name);
+  Action action = command->declare(app);
+  try {
+    app.parse(static_cast<int>(arguments.size()), arguments.data());
+  } catch (const CLI::CallForHelp&) {
+    return print(app.help() + "\nExamples:\n" + command->examples, speak);
+  } catch (const CLI::ParseError& error) {
+    refuse("{}; see '{} --help'", error.what(), name);
+  }
+  return action;
+}
+
+int report_failure(const std::string& program, const std::exception& error) {
+  const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  std::cerr << std::format("{}: error: {}\n", program,
+                           out_of_memory ? "out of memory" : error.what());
+  return exit_status(error);
+}
+
+int run(const Program& program, std::span<char*> arguments) {
+  try {
+    parse(program, arguments)();
+    if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
+    return 0;
+  } catch (const std::exception& error) {
+    return report_failure(program.name, error);
+  }
+}
+
+void add_encoding_options(CLI::App& app, EncodingChoice& choice) {
+  app.add_option("--k", choice.k, std::format("Bases in a k-mer [{}]", kDefaultK))
+      ->check(CLI::Range(1, kLargestK))
+      ->group("Encoding");
+  add_choice<Curve>(app, "--curve", choice.curve, "How k-mers are laid out [hilbert]")
+      ->group("Encoding");
+  app.add_option("--length", choice.length, "Bases in a window [from the records' lengths]")
+      ->check(CLI::Range(1, kLongestWindow))
+      ->group("Encoding");
+}
+
+void add_column_options(CLI::App& app, Columns& columns) {
+  app.add_option("--sequence-column", columns.sequence, "The column of sequences [by name]")
+      ->group("Tables");
+  app.add_option("--label-column", columns.label, "The column of labels [by name]")
+      ->group("Tables");
+  app.add_option("--id-column", columns.id, "The column of names [by name]")->group("Tables");
+}
+
+void add_threads_option(CLI::App& app, std::optional<int>& threads) {
+  constexpr int kMostThreads = 1024;
+  app.add_option("--threads", threads, "Threads of a process [its share of the cores]")
+      ->check(CLI::Range(1, kMostThreads));
+}
+
+void add_force_flag(CLI::App& app, Existing& existing) {
+  app.add_flag_callback(
+      "--force", [&existing] { existing = Existing::replace; },
+      "Replace an output file that has other contents");
+}
+
+}  // namespace hcnn::cli

@@ -1,0 +1,115 @@
+#include "dataset/class_table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "hcnn/base/error.hpp"
+#include "hcnn/dataset/collect.hpp"
+#include "hcnn/io/line_reader.hpp"
+
+namespace hcnn {
+namespace {
+
+constexpr std::string_view kNotClasses =
+    "they look like names or measurements; give each record a class (--label-column picks the "
+    "column)";
+
+std::optional<double> as_number(std::string_view text) {
+  double value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
+    return std::nullopt;
+  return value;
+}
+
+bool marks_missing_value(std::string_view label) {
+  constexpr std::array kMarks{"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "."};
+  return std::ranges::find(kMarks, lower_case(label)) != kMarks.end();
+}
+
+// Class names are written to JSON, which must be UTF-8.
+bool is_utf8(const std::string& text) {
+  try {
+    return !nlohmann::json(text).dump().empty();
+  } catch (const nlohmann::json::type_error&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+std::int32_t ClassTable::add(const RecordReader& reader, const Record& record) {
+  const auto [entry, is_new] = numbers_.try_emplace(lower_case(record.label), classes_.size());
+  if (is_new) {
+    const std::string place = reader.place_of(record);
+    if (classes_.size() == kMostClasses) {
+      refuse("{}: there are over {} different labels, and {}", place, kMostClasses, kNotClasses);
+    }
+    if (!is_utf8(record.label)) {
+      refuse("{}: the label {} is not UTF-8; save the file as UTF-8", place, shown(record.label));
+    }
+    classes_.push_back({.name = record.label, .first_place = place});
+  }
+  Class& known = classes_[entry->second];
+  if (known.name != record.label) {
+    refuse(
+        "{}: the label {} differs only in case from {} ({}); spell one class one way, or rename "
+        "one",
+        reader.place_of(record), shown(record.label), shown(known.name), known.first_place);
+  }
+  ++known.records;
+  return entry->second;
+}
+
+void ClassTable::check(const std::vector<std::int32_t>& labels) const {
+  const Class& first = classes_.front();
+  if (classes_.size() == 1) {
+    refuse(
+        "{}: this record and all others have the one class {}; give records of two classes or more",
+        first.first_place, shown(first.name));
+  }
+  constexpr std::size_t kFewRecords = 20;
+  if (labels.size() > kFewRecords && classes_.size() * 2 > labels.size()) {
+    refuse("{}: {} records have {} different labels, and {}", first.first_place, labels.size(),
+           classes_.size(), kNotClasses);
+  }
+  // Among words, NA or "none" may well be a class. Among numbers it is a hole.
+  const auto is_mark = [](const Class& entry) { return marks_missing_value(entry.name); };
+  const auto numbers = std::ranges::count_if(
+      classes_, [](const Class& entry) { return as_number(entry.name).has_value(); });
+  const auto marks = std::ranges::count_if(classes_, is_mark);
+  if (marks > 0 && numbers > 0 && marks + numbers == std::ssize(classes_)) {
+    const Class& mark = *std::ranges::find_if(classes_, is_mark);
+    refuse("{}: the label is missing ({}); add it or remove the record", mark.first_place,
+           shown(mark.name));
+  }
+  const Class& last = classes_[labels.back()];
+  for (const Class& other : classes_) {
+    if (last.records == 1 && other.records > 1 && other.name.starts_with(last.name)) {
+      refuse(
+          "{}: the last label, {}, occurs nowhere else and looks like a truncated {}; copy the "
+          "file again",
+          last.first_place, shown(last.name), shown(other.name));
+    }
+  }
+}
+
+std::vector<std::string> ClassTable::finish(std::vector<std::int32_t>& labels) const {
+  check(labels);
+  std::vector<std::string> names(classes_.size());
+  std::ranges::transform(classes_, names.begin(), &Class::name);
+  std::ranges::sort(names, {}, [](const std::string& name) {
+    return std::pair(as_number(name).value_or(HUGE_VAL), name);
+  });
+  std::vector<std::int32_t> renumbered(names.size());
+  for (std::int32_t i = 0; i < std::ssize(names); ++i)
+    renumbered[numbers_.at(lower_case(names[i]))] = i;
+  for (std::int32_t& label : labels) label = renumbered[label];
+  return names;
+}
+
+}  // namespace hcnn

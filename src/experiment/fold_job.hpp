@@ -1,0 +1,22 @@
+// One fold of one dataset and model: train, test once, and write its folder.
+#pragma once
+
+#include "experiment/source.hpp"
+#include "hcnn/comm/communicator.hpp"
+#include "hcnn/report/json.hpp"
+#include "hcnn/report/progress.hpp"
+
+namespace hcnn {
+
+struct FoldJob {
+  const Source* source;
+  const Folds* folds;
+  nn::Model model;
+  int fold;
+};
+
+// Returns the fold's result on the group's rank 0. Collective.
+Json run_fold(const FoldJob& job, const RunSettings& settings, Communicator& group,
+              Progress& progress);
+
+}  // namespace hcnn

@@ -1,0 +1,49 @@
+#include "hcnn/experiment/jobs.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "hcnn/experiment/schedule.hpp"
+
+namespace hcnn {
+namespace {
+
+struct Turn {
+  std::int64_t job;
+  std::unique_ptr<Communicator> group;
+};
+
+}  // namespace
+
+std::vector<std::string> run_jobs(std::int64_t jobs, std::optional<int> ranks_per_job,
+                                  Communicator& world, Progress& progress, const RunJob& run) {
+  std::vector<Wave> waves;
+  together(world, [&] { waves = schedule(jobs, world.size(), ranks_per_job); });
+  if (!waves.empty() && waves.front().groups.size() > 1) {
+    progress.say(std::format("{} jobs, {} at a time; progress is shown for those of rank 0", jobs,
+                             waves.front().groups.size()));
+  }
+
+  // Splitting waits for the whole world, so all groups are made first.
+  std::vector<Turn> turns;
+  for (const Wave& wave : waves) {
+    const auto mine =
+        std::ranges::find_if(wave.groups, [&](Range ranks) { return world.rank() < ranks.end; });
+    const std::int64_t index = mine - wave.groups.begin();
+    auto group = world.split(static_cast<int>(index));
+    if (mine != wave.groups.end()) turns.push_back({wave.first_job + index, std::move(group)});
+  }
+  std::vector<std::string> results(jobs);
+  for (const Turn& turn : turns) results[turn.job] = run(turn.job, *turn.group);
+
+  for (const Wave& wave : waves) {
+    for (std::int64_t index = 0; index < std::ssize(wave.groups); ++index) {
+      std::string& result = results[wave.first_job + index];
+      const std::int64_t leader = wave.groups[index].begin;
+      result = world.gather(world.rank() == leader ? result : "")[leader];
+    }
+  }
+  return results;
+}
+
+}  // namespace hcnn

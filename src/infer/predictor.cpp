@@ -1,0 +1,90 @@
+#include "hcnn/infer/predictor.hpp"
+
+#include <ATen/ops/arange.h>
+
+#include <algorithm>
+
+#include "hcnn/base/error.hpp"
+#include "hcnn/dataset/dataset.hpp"
+#include "hcnn/nn/model_file.hpp"
+#include "hcnn/nn/predict.hpp"
+
+namespace hcnn {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> model_files(const fs::path& path) {
+  if (!fs::is_directory(path)) return {path};
+  std::vector<fs::path> files;
+  for (const auto& entry :
+       fs::recursive_directory_iterator(path, fs::directory_options::skip_permission_denied)) {
+    if (entry.path().filename() == "model.safetensors") files.push_back(entry.path());
+  }
+  if (files.empty()) {
+    refuse(
+        "{}: holds no model.safetensors; name a model file, or a run folder with a finished fold",
+        path.string());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+}  // namespace
+
+Predictor::Predictor(const fs::path& path) {
+  const std::vector<fs::path> files = model_files(path);
+  std::string dataset_hash;
+  for (const fs::path& file : files) {
+    nn::LoadedModel model = nn::load_model(file);
+    if (networks_.empty()) {
+      dataset_hash = model.origin.dataset_hash;
+    } else if (model.origin.dataset_hash != dataset_hash || model.network->spec() != spec()) {
+      refuse("{} and {} are of different datasets or models; name a folder that holds one kind",
+             files.front().string(), file.string());
+    }
+    networks_.push_back(std::move(model.network));
+  }
+}
+
+Predictor::~Predictor() = default;
+
+const nn::Spec& Predictor::spec() const { return networks_.front()->spec(); }
+
+Probabilities Predictor::predict(const Texts& sequences) const {
+  const Encoding& encoding = spec().encoding;
+  const std::vector<Pixel> pixels = encode_all(sequences, encoding);
+  const at::Tensor images = nn::image_view(pixels, encoding).to(networks_.front()->device());
+  const at::Tensor rows = at::arange(images.size(0), images.options().dtype(at::kLong));
+  at::Tensor sum;
+  for (const auto& network : networks_) {
+    const at::Tensor member = nn::window_probabilities(*network, images, rows);
+    sum = sum.defined() ? sum.add_(member) : member;
+  }
+  return nn::mean_by_record(sum.div_(std::ssize(networks_)), Windows(sequences, encoding).first);
+}
+
+void Predictor::predict_each(
+    RecordReader& reader,
+    const std::function<void(const Record&, std::span<const float>)>& take) const {
+  const Encoding& encoding = spec().encoding;
+  const std::int64_t windows_at_once = 4 * nn::prediction_batch(encoding);
+  for (bool more = true; more;) {
+    std::vector<Record> records;
+    Texts sequences;
+    for (std::int64_t windows = 0; windows < windows_at_once;) {
+      Record record;
+      more = reader.next(record);
+      if (!more) break;
+      require_kmer(record, encoding.k, [&] { return reader.place_of(record); });
+      windows += window_count(encoding, std::ssize(record.bases));
+      sequences.push_back(record.bases);
+      records.push_back(std::move(record));
+    }
+    if (records.empty()) return;
+    const Probabilities probabilities = predict(sequences);
+    for (std::int64_t i = 0; i < probabilities.rows(); ++i) take(records[i], probabilities.row(i));
+  }
+}
+
+}  // namespace hcnn

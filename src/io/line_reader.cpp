@@ -1,0 +1,92 @@
+#include "hcnn/io/line_reader.hpp"
+
+#include <cstring>
+
+#include "hcnn/base/error.hpp"
+
+namespace hcnn {
+namespace {
+
+constexpr std::size_t kLongestLine = std::size_t{1} << 30;
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const auto blank : {std::string_view(" "), std::string_view("\t"), kNoBreakSpace}) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) {
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+  }
+  return result;
+}
+
+void LineReader::refuse_at(std::int64_t line, std::string_view message) const {
+  refuse("{}, line {}: {}", name(), line, message);
+}
+
+bool LineReader::refill() {
+  while (place_ == block_.size()) {
+    block_.clear();
+    place_ = 0;
+    if (!file_.read_block(block_)) return false;
+  }
+  return true;
+}
+
+bool LineReader::read_line(Line& line) {
+  do {
+    if (after_carriage_return_ && refill() && block_[place_] == '\n') ++place_;
+    after_carriage_return_ = false;
+    if (!refill()) return false;
+    line.text.clear();
+    line.number = ++lines_;
+    line.ended = false;
+    while (!line.ended && refill()) {
+      const std::size_t size = std::strcspn(&block_[place_], "\r\n");  // stops at a zero byte too
+      line.text.append(block_, place_, size);
+      place_ += size;
+      if (line.text.size() > kLongestLine) refuse_at(lines_, "the line is over 1 GiB; split it");
+      if (place_ == block_.size()) continue;
+      if (block_[place_] == '\0') {
+        refuse_at(lines_,
+                  "this is not plain text (a spreadsheet, UTF-16, a damaged file?); "
+                  "save it as UTF-8 text, plain or gzip");
+      }
+      line.ended = true;
+      after_carriage_return_ = block_[place_++] == '\r';
+    }
+    // Any line may have the mark, since files get concatenated.
+    if (line.text.starts_with(kByteOrderMark)) line.text.erase(0, kByteOrderMark.size());
+  } while (trimmed(line.text).empty());
+  return true;
+}
+
+bool LineReader::next(Line& line) {
+  if (peeked_.empty()) return read_line(line);
+  line = std::move(peeked_.front());
+  peeked_.pop_front();
+  return true;
+}
+
+const Line* LineReader::peek(std::size_t ahead) {
+  while (peeked_.size() <= ahead) {
+    Line line;
+    if (!read_line(line)) return nullptr;
+    peeked_.push_back(std::move(line));
+  }
+  return &peeked_[ahead];
+}
+
+}  // namespace hcnn

@@ -1,0 +1,211 @@
+// Batch norm on the CPU. The batch is one flat array, in which the channels and the lanes of a
+// vector fall into step every `period` floats, so any number of channels fills every lane.
+#include "hcnn/kernels/norm.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "hcnn/base/parallel.hpp"
+#include "kernels/norm_math.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/norm.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+
+#include "kernels/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hcnn::kernels::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Vector activate(Activation activation, Vector x) {
+  if (activation == Activation::none) return x;
+  const Vector negative = hn::Sub(hn::Exp(kTag, hn::Min(x, splat(0))), splat(1));
+  return hn::IfThenElse(hn::Lt(x, splat(0)), negative, x);
+}
+
+// The gradient inside the activation, whose slope follows from its output.
+HWY_INLINE Vector inner_gradient(Activation activation, const NormBackward& pass, std::int64_t at,
+                                 std::int64_t left) {
+  const Vector gradient = load(pass.y_gradient + at, left);
+  if (activation == Activation::none) return gradient;
+  return hn::MulAdd(gradient, hn::Min(load(pass.y + at, left), splat(0)), gradient);
+}
+
+// Adds terms(at, left, phase, first, second) over `range` to `totals`, [2][period]. Short runs are
+// summed in float and their sums in double.
+template <class Terms>
+HWY_INLINE void add_up(Range range, std::int64_t period, double* totals, const Terms& terms) {
+  constexpr std::int64_t kPeriodsInRun = 64;
+  std::vector<float> run(2 * period);
+  for (std::int64_t start = range.begin; start < range.end; start += kPeriodsInRun * period) {
+    const std::int64_t end = std::min(range.end, start + kPeriodsInRun * period);
+    for (std::int64_t phase = 0; phase < period; phase += kLanes) {
+      Vector first = splat(0);
+      Vector second = splat(0);
+      for (std::int64_t at = start + phase; at < end; at += period)
+        terms(at, end - at, phase, first, second);
+      store(first, &run[phase]);
+      store(second, &run[period + phase]);
+    }
+    for (std::int64_t i = 0; i < 2 * period; ++i) totals[i] += run[i];
+  }
+}
+
+void forward_sums(const float* x, Range range, std::int64_t period, double* totals) {
+  add_up(range, period, totals,
+         [&](std::int64_t at, std::int64_t left, std::int64_t /*phase*/, Vector& sum,
+             Vector& squares) HWY_ATTR {
+           const Vector value = load(x + at, left);
+           sum = hn::Add(sum, value);
+           squares = hn::MulAdd(value, value, squares);
+         });
+}
+
+void backward_sums(Activation activation, const NormBackward pass, const float* means, Range range,
+                   std::int64_t period, double* totals) {
+  add_up(range, period, totals,
+         [&](std::int64_t at, std::int64_t left, std::int64_t phase, Vector& sum, Vector& products)
+             HWY_ATTR {
+               const Vector gradient = inner_gradient(activation, pass, at, left);
+               sum = hn::Add(sum, gradient);
+               products = hn::MulAdd(
+                   gradient, hn::Sub(load(pass.x + at, left), load(means + phase)), products);
+             });
+}
+
+// `map` is [3][period]: a Linear's three fields for each phase.
+void forward_apply(Activation activation, const NormForward pass, const float* map, Range range,
+                   std::int64_t period) {
+  for (std::int64_t at = range.begin, phase = 0; at < range.end; at += kLanes) {
+    const std::int64_t left = range.end - at;
+    Vector y = hn::MulAdd(load(pass.x + at, left), load(map + period + phase),
+                          load(map + 2 * period + phase));
+    if (pass.residual != nullptr) y = hn::Add(y, load(pass.residual + at, left));
+    store(activate(activation, y), pass.y + at, left);
+    phase = phase + kLanes == period ? 0 : phase + kLanes;
+  }
+}
+
+void backward_apply(Activation activation, const NormBackward pass, const float* map, Range range,
+                    std::int64_t period) {
+  for (std::int64_t at = range.begin, phase = 0; at < range.end; at += kLanes) {
+    const std::int64_t left = range.end - at;
+    const Vector gradient = inner_gradient(activation, pass, at, left);
+    const Vector of_x = hn::MulAdd(load(pass.x + at, left), load(map + period + phase),
+                                   load(map + 2 * period + phase));
+    store(hn::MulAdd(gradient, load(map + phase), of_x), pass.x_gradient + at, left);
+    if (pass.residual_gradient != nullptr) store(gradient, pass.residual_gradient + at, left);
+    phase = phase + kLanes == period ? 0 : phase + kLanes;
+  }
+}
+
+}  // namespace
+}  // namespace hcnn::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hcnn::kernels {
+namespace {
+
+std::int64_t period_of(const Norm& norm) { return std::lcm(norm.channels, kChannelBlock); }
+
+int parts_of(std::int64_t values) {
+  constexpr std::int64_t kGrain = 8192;
+  return parts_for(values, kGrain);
+}
+
+// Calls work(part, range) on threads, for ranges of [0, values) that begin at whole periods.
+template <class Work>
+void in_parts(std::int64_t values, std::int64_t period, const Work& work) {
+  parallel_parts(divide_up(values, period), parts_of(values), [&](int part, Range periods) {
+    work(part, Range{periods.begin * period, std::min(values, periods.end * period)});
+  });
+}
+
+// Fills sums[2][channels] from add(range, totals[2][period]) over the live values.
+template <class Add>
+void sum_by_channel(const Norm& norm, double* sums, const Add& add) {
+  const std::int64_t period = period_of(norm);
+  std::vector<std::vector<double>> totals(parts_of(norm.live_values()));
+  in_parts(norm.live_values(), period, [&](int part, Range range) {
+    totals[part].resize(2 * period);
+    add(range, totals[part].data());
+  });
+  std::fill_n(sums, 2 * norm.channels, 0.0);
+  for (const std::vector<double>& part : totals) {
+    for (std::int64_t i = 0; i < 2 * period; ++i)
+      sums[i / period * norm.channels + i % norm.channels] += part[i];
+  }
+}
+
+template <class MapOf>
+std::vector<float> map_by_phase(const Norm& norm, const MapOf& map_of) {
+  const std::int64_t period = period_of(norm);
+  std::vector<float> map(3 * period);
+  for (std::int64_t phase = 0; phase < period; ++phase) {
+    const Linear linear = map_of(static_cast<int>(phase % norm.channels));
+    map[phase] = linear.of_g;
+    map[period + phase] = linear.of_x;
+    map[2 * period + phase] = linear.constant;
+  }
+  return map;
+}
+
+}  // namespace
+
+HWY_EXPORT(forward_sums);
+HWY_EXPORT(forward_apply);
+HWY_EXPORT(backward_sums);
+HWY_EXPORT(backward_apply);
+
+void norm_sums(Cpu /*cpu*/, const Norm& norm, const NormForward& pass) {
+  sum_by_channel(norm, pass.sums, [&](Range range, double* totals) {
+    HWY_DYNAMIC_DISPATCH(forward_sums)(pass.x, range, period_of(norm), totals);
+  });
+  pass.sums[std::int64_t{2} * norm.channels] = static_cast<double>(*norm.live * norm.pixels);
+}
+
+void norm_apply(Cpu /*cpu*/, const Norm& norm, const NormForward& pass) {
+  const auto map = map_by_phase(norm, [&](int channel) {
+    return forward_map(norm, moments_of(norm, pass.sums, channel), channel);
+  });
+  in_parts(norm.values(), period_of(norm), [&](int /*part*/, Range range) {
+    HWY_DYNAMIC_DISPATCH(forward_apply)(norm.activation, pass, map.data(), range, period_of(norm));
+  });
+  for (int channel = 0; pass.sums != nullptr && channel < norm.channels; ++channel) {
+    update_running(norm, moments_of(norm, pass.sums, channel), channel);
+  }
+}
+
+void norm_gradient_sums(Cpu /*cpu*/, const Norm& norm, const NormBackward& pass) {
+  std::vector<float> means(period_of(norm));
+  for (int phase = 0; phase < std::ssize(means); ++phase) {
+    means[phase] =
+        static_cast<float>(moments_of(norm, pass.forward_sums, phase % norm.channels).mean);
+  }
+  sum_by_channel(norm, pass.sums, [&](Range range, double* totals) {
+    HWY_DYNAMIC_DISPATCH(backward_sums)(norm.activation, pass, means.data(), range, period_of(norm),
+                                        totals);
+  });
+  for (int channel = 0; channel < norm.channels; ++channel)
+    store_parameter_gradients(norm, pass, channel);
+}
+
+void norm_gradient_apply(Cpu /*cpu*/, const Norm& norm, const NormBackward& pass) {
+  const auto map =
+      map_by_phase(norm, [&](int channel) { return backward_map(norm, pass, channel); });
+  in_parts(norm.live_values(), period_of(norm), [&](int /*part*/, Range range) {
+    HWY_DYNAMIC_DISPATCH(backward_apply)(norm.activation, pass, map.data(), range, period_of(norm));
+  });
+  for (float* gradient : {pass.x_gradient, pass.residual_gradient}) {
+    if (gradient != nullptr)
+      std::fill(gradient + norm.live_values(), gradient + norm.values(), 0.0F);
+  }
+}
+
+}  // namespace hcnn::kernels
+#endif

@@ -1,0 +1,15 @@
+// 5 x 5 convolutions by Winograd's F(4 x 4, 5 x 5): 64 products for a tile that directly takes 400.
+#pragma once
+
+#include "hcnn/kernels/conv.hpp"
+
+namespace hcnn::kernels::winograd {
+
+bool serves(const ConvShape& shape);
+
+void convolve(const ConvShape& shape, const float* input, const float* weights, float* output);
+
+void weight_gradient(const ConvShape& shape, const float* input, const float* output_gradient,
+                     float* weight_gradient);
+
+}  // namespace hcnn::kernels::winograd

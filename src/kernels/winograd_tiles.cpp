@@ -1,0 +1,194 @@
+#include "kernels/winograd_tiles.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/winograd_tiles.cpp"
+#include <hwy/foreach_target.h>
+
+#include "kernels/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hcnn::kernels::HWY_NAMESPACE {
+namespace {
+
+using winograd::Block;
+using winograd::kRoots;
+using winograd::kSide;
+using winograd::kTile;
+
+// The three transforms along one axis. Roots come in pairs p and -p, which share their even terms
+// and, but for the sign, their odd ones.
+
+// A point's value has the coefficients of the product of (x - q) over all other roots q.
+struct InputToPoints {
+  static constexpr int kFrom = kSide;
+  static constexpr int kTo = kSide;
+
+  HWY_INLINE static void apply(const Vector* d, Vector* points) {
+    // The other two pairs give x^4 + a x^2 + b.
+    constexpr float kA[] = {-4.25F, -1.25F, -5};
+    constexpr float kB[] = {1, 0.25F, 4};
+    points[0] = hn::MulAdd(splat(5.25F), hn::Sub(d[2], d[4]), hn::Sub(d[6], d[0]));
+    points[7] = hn::MulAdd(splat(5.25F), hn::Sub(d[3], d[5]), hn::Sub(d[7], d[1]));
+    for (int pair = 0; pair < 3; ++pair) {
+      const Vector root = splat(static_cast<float>(kRoots[2 * pair + 1]));
+      const Vector even =
+          hn::MulAdd(splat(kB[pair]), d[2], hn::MulAdd(splat(kA[pair]), d[4], d[6]));
+      const Vector odd = hn::MulAdd(splat(kB[pair]), d[1], hn::MulAdd(splat(kA[pair]), d[3], d[5]));
+      points[2 * pair + 1] = hn::MulAdd(root, odd, even);
+      points[2 * pair + 2] = hn::NegMulAdd(root, odd, even);
+    }
+  }
+};
+
+// Output i is the sum of p^i times the value at p.
+struct PointsToOutput {
+  static constexpr int kFrom = kSide;
+  static constexpr int kTo = kTile;
+
+  HWY_INLINE static void apply(const Vector* points, Vector* y) {
+    y[0] = points[0];
+    y[1] = y[2] = splat(0);
+    y[3] = points[7];
+    for (int pair = 0; pair < 3; ++pair) {
+      const auto p = static_cast<float>(kRoots[2 * pair + 1]);
+      const Vector even = hn::Add(points[2 * pair + 1], points[2 * pair + 2]);
+      const Vector odd = hn::Sub(points[2 * pair + 1], points[2 * pair + 2]);
+      y[0] = hn::Add(even, y[0]);
+      y[1] = hn::MulAdd(splat(p), odd, y[1]);
+      y[2] = hn::MulAdd(splat(p * p), even, y[2]);
+      y[3] = hn::MulAdd(splat(p * p * p), odd, y[3]);
+    }
+  }
+};
+
+struct GradientToPoints {
+  static constexpr int kFrom = kTile;
+  static constexpr int kTo = kSide;
+
+  HWY_INLINE static void apply(const Vector* y, Vector* points) {
+    points[0] = y[0];
+    points[7] = y[3];
+    for (int pair = 0; pair < 3; ++pair) {
+      const auto p = static_cast<float>(kRoots[2 * pair + 1]);
+      const Vector even = hn::MulAdd(splat(p * p), y[2], y[0]);
+      const Vector odd = hn::MulAdd(splat(p * p), y[3], y[1]);
+      points[2 * pair + 1] = hn::MulAdd(splat(p), odd, even);
+      points[2 * pair + 2] = hn::NegMulAdd(splat(p), odd, even);
+    }
+  }
+};
+
+// One tile's square of an image. Outside the image it reads zeros and drops what is written.
+template <class Float>
+struct Patch {
+  Float* image;
+  std::int64_t top, left, height, width, channels;
+
+  [[nodiscard]] HWY_INLINE bool holds(int row, int column) const {
+    return static_cast<std::uint64_t>(top + row) < static_cast<std::uint64_t>(height) &&
+           static_cast<std::uint64_t>(left + column) < static_cast<std::uint64_t>(width);
+  }
+  [[nodiscard]] HWY_INLINE Float* at(int row, int column) const {
+    return image + ((top + row) * width + left + column) * channels;
+  }
+};
+
+template <class Float>
+struct Points {
+  Float* first;
+  std::int64_t step;
+
+  [[nodiscard]] HWY_INLINE static bool holds(int /*row*/, int /*column*/) { return true; }
+  [[nodiscard]] HWY_INLINE Float* at(int row, int column) const {
+    return first + (row * kSide + column) * step;
+  }
+};
+
+template <class Float>
+Patch<Float> patch_of(const ConvShape& shape, std::int64_t tile, Float* images, int channels,
+                      int top, int left) {
+  const int across = divide_up(shape.width, kTile);
+  const int down = divide_up(shape.height, kTile);
+  return {images + tile / across / down * shape.pixels() * channels,
+          tile / across % down * kTile - top,
+          tile % across * kTile - left,
+          shape.height,
+          shape.width,
+          channels};
+}
+
+template <class Transform, class From, class To>
+HWY_INLINE void transform_tile(const From from, const To to, int channels) {
+  for (std::int64_t channel = 0; channel < channels; channel += kLanes) {
+    Vector half[Transform::kFrom][Transform::kTo];
+    Vector line[Transform::kFrom];
+    for (int row = 0; row < Transform::kFrom; ++row) {
+#pragma GCC unroll 8
+      for (int i = 0; i < Transform::kFrom; ++i) {
+        line[i] = from.holds(row, i) ? load(from.at(row, i) + channel) : splat(0);
+      }
+      Transform::apply(line, half[row]);
+    }
+    for (int column = 0; column < Transform::kTo; ++column) {
+      Vector result[Transform::kTo];
+#pragma GCC unroll 8
+      for (int i = 0; i < Transform::kFrom; ++i) line[i] = half[i][column];
+      Transform::apply(line, result);
+#pragma GCC unroll 8
+      for (int i = 0; i < Transform::kTo; ++i) {
+        if (to.holds(i, column)) store(result[i], to.at(i, column) + channel);
+      }
+    }
+  }
+}
+
+void input_tiles(const ConvShape& shape, const Block& block, const float* input, float* points) {
+  for (std::int64_t tile = block.tiles.begin; tile < block.tiles.end; ++tile, points += shape.in) {
+    transform_tile<InputToPoints>(patch_of(shape, tile, input, shape.in, shape.top, shape.left),
+                                  Points<float>{points, block.point_step}, shape.in);
+  }
+}
+
+void output_tiles(const ConvShape& shape, const Block& block, const float* points, float* output) {
+  for (std::int64_t tile = block.tiles.begin; tile < block.tiles.end; ++tile, points += shape.out) {
+    transform_tile<PointsToOutput>(Points<const float>{points, block.point_step},
+                                   patch_of(shape, tile, output, shape.out, 0, 0), shape.out);
+  }
+}
+
+void gradient_tiles(const ConvShape& shape, const Block& block, const float* gradient,
+                    float* points) {
+  for (std::int64_t tile = block.tiles.begin; tile < block.tiles.end; ++tile, points += shape.out) {
+    transform_tile<GradientToPoints>(patch_of(shape, tile, gradient, shape.out, 0, 0),
+                                     Points<float>{points, block.point_step}, shape.out);
+  }
+}
+
+}  // namespace
+}  // namespace hcnn::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hcnn::kernels {
+
+HWY_EXPORT(input_tiles);
+HWY_EXPORT(output_tiles);
+HWY_EXPORT(gradient_tiles);
+
+void winograd::transform_input(const ConvShape& shape, const Block& block, const float* input,
+                               float* points) {
+  HWY_DYNAMIC_DISPATCH(input_tiles)(shape, block, input, points);
+}
+
+void winograd::transform_output(const ConvShape& shape, const Block& block, const float* points,
+                                float* output) {
+  HWY_DYNAMIC_DISPATCH(output_tiles)(shape, block, points, output);
+}
+
+void winograd::transform_gradient(const ConvShape& shape, const Block& block,
+                                  const float* output_gradient, float* points) {
+  HWY_DYNAMIC_DISPATCH(gradient_tiles)(shape, block, output_gradient, points);
+}
+
+}  // namespace hcnn::kernels
+#endif

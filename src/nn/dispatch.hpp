@@ -1,0 +1,30 @@
+// From tensors to the kernels of their device.
+#pragma once
+
+#include <ATen/core/Tensor.h>
+
+#include "hcnn/kernels/device.hpp"
+
+namespace hcnn::nn {
+
+// Calls launch(device), where `device` is the first argument of the kernels that serve `tensor`.
+template <class Launch>
+void on_device_of(const at::Tensor& /*tensor*/, const Launch& launch) {
+  launch(kernels::Cpu{});
+}
+
+// Null for an undefined tensor.
+template <class T = float>
+T* pointer_to(const at::Tensor& tensor) {
+  return tensor.defined() ? tensor.data_ptr<T>() : nullptr;
+}
+
+inline int extent_of(const at::Tensor& tensor, int axis) {
+  return static_cast<int>(tensor.size(axis));
+}
+
+// [batch, height, width, channels] as ATen's [batch, channels, height, width], and back. No copy.
+inline at::Tensor channels_first(const at::Tensor& x) { return x.permute({0, 3, 1, 2}); }
+inline at::Tensor channels_last(const at::Tensor& x) { return x.permute({0, 2, 3, 1}); }
+
+}  // namespace hcnn::nn

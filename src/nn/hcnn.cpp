@@ -1,0 +1,105 @@
+// HCNN, the network of the paper's Table 1.
+#include <array>
+
+#include "nn/layers.hpp"
+#include "nn/models.hpp"
+
+namespace hcnn::nn {
+namespace {
+
+constexpr int kLinkChannels = 4;
+constexpr int kBlockChannels = 32;
+
+// Declares layers in order, and tracks the size of the image that they have reached.
+class Builder {
+ public:
+  Builder(const Spec& spec, Parameters& parameters) : parameters_(&parameters) {
+    const Encoder encoder(spec.encoding);
+    size_ = {encoder.height(), encoder.width()};
+  }
+
+  [[nodiscard]] int pixels() const { return size_.height * size_.width; }
+
+  static Extent square(int side) { return {side, side}; }
+
+  Layer conv(const std::string& name, int side, int in, int out) {
+    return conv_layer(*parameters_, name, square(side), in, out);
+  }
+
+  NormLayer norm(const std::string& name, int channels, Activation activation = Activation::elu) {
+    return {*parameters_, name, channels, activation};
+  }
+
+  Layer pool() {
+    const Extent cells = square(2);
+    size_ = {divide_up(size_.height, cells.height), divide_up(size_.width, cells.width)};
+    return pool_layer(cells);
+  }
+
+  // The paper's computational block: two residual blocks and the input, summed.
+  Layer block(const std::string& name, int in, std::array<int, 4> sides) {
+    const Layer first = residual(name + ".residual1", in, sides[0], sides[1]);
+    const Layer second = residual(name + ".residual2", in, sides[2], sides[3]);
+    const Layer skip = shortcut(name, in);
+    const NormLayer last = norm(name + ".norm", kBlockChannels);
+    return [=](const Pass& pass, const Tensor& x) {
+      const Tensor sum = first(pass, x);
+      const Tensor both = sum.add(second(pass, x));
+      return last(pass, both.add(skip(pass, x)));
+    };
+  }
+
+ private:
+  Layer shortcut(const std::string& name, int in) {
+    return in == kBlockChannels ? chain({}) : conv(name + ".shortcut", 1, in, kBlockChannels);
+  }
+
+  Layer residual(const std::string& name, int in, int first_side, int second_side) {
+    const Layer body = chain({conv(name + ".conv1", first_side, in, kLinkChannels),
+                              norm(name + ".norm1", kLinkChannels),
+                              conv(name + ".conv2", second_side, kLinkChannels, kBlockChannels)});
+    const NormLayer last = norm(name + ".norm2", kBlockChannels);
+    const Layer skip = shortcut(name, in);
+    return [=](const Pass& pass, const Tensor& x) {
+      const Tensor y = body(pass, x);
+      return last(pass, y, skip(pass, x));
+    };
+  }
+
+  Parameters* parameters_;
+  Extent size_;
+};
+
+}  // namespace
+
+Layer build_hcnn(const Spec& spec, Parameters& parameters) {
+  const Architecture& shape = spec.architecture;
+  Builder add(spec, parameters);
+  return chain({
+      sparse_conv_layer(parameters, "conv1", Builder::square(shape.conv1_kernel),
+                        spec.encoding.channels(), shape.conv1_channels),
+      add.norm("norm1", shape.conv1_channels, Activation::none),
+      add.conv("conv2", shape.conv2_kernel, shape.conv1_channels, shape.conv2_channels),
+      add.norm("norm2", shape.conv2_channels),
+      add.pool(),
+      add.block("block1", shape.conv2_channels, {8, 4, 4, 3}),
+      add.block("block2", kBlockChannels, {3, 3, 3, 3}),
+      add.pool(),
+      add.block("block3", kBlockChannels, {2, 4, 4, 3}),
+      add.block("block4", kBlockChannels, {2, 2, 2, 2}),
+      add.block("block5", kBlockChannels, {3, 2, 2, 3}),
+      add.pool(),
+      add.norm("norm3", kBlockChannels),
+      add.pool(),
+      flatten_layer(),
+      linear_layer(parameters, "linear1", add.pixels() * kBlockChannels, 100),
+      activation_layer(),
+      dropout_layer(shape.dropout, 1),
+      linear_layer(parameters, "linear2", 100, 50),
+      activation_layer(),
+      dropout_layer(shape.dropout, 2),
+      linear_layer(parameters, "linear3", 50, static_cast<int>(spec.classes.size())),
+  });
+}
+
+}  // namespace hcnn::nn

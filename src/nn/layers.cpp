@@ -1,0 +1,83 @@
+#include "nn/layers.hpp"
+
+#include <ATen/ops/elu.h>
+#include <ATen/ops/linear.h>
+
+#include <cmath>
+
+namespace hcnn::nn {
+namespace {
+
+// As in the code of the paper's authors.
+auto conv_draw(Extent kernel, int out) {
+  const double deviation = std::sqrt(2.0 / (9.0 * kernel.height * kernel.width * out));
+  return [deviation](Random& random) { return deviation * random.normal(); };
+}
+
+auto constant(double value) {
+  return [value](Random& /*random*/) { return value; };
+}
+
+}  // namespace
+
+Layer sparse_conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in,
+                        int out) {
+  const Tensor& weight = parameters.declare({name + ".weight",
+                                             Kind::decayed,
+                                             {kernel.height, kernel.width, in, out},
+                                             conv_draw(kernel, out)});
+  return
+      [&weight](const Pass& pass, const Tensor& image) { return sparse_conv(pass, image, weight); };
+}
+
+Layer conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in, int out) {
+  const Tensor& weight = parameters.declare({name + ".weight",
+                                             Kind::decayed,
+                                             {out, kernel.height, kernel.width, in},
+                                             conv_draw(kernel, out)});
+  return [&weight](const Pass& pass, const Tensor& x) { return conv(pass, x, weight); };
+}
+
+Layer linear_layer(Parameters& parameters, const std::string& name, int in, int out) {
+  const auto draw = [in](Random& random) { return (2 * random.uniform() - 1) / std::sqrt(in); };
+  const Tensor& weight = parameters.declare({name + ".weight", Kind::undecayed, {out, in}, draw});
+  const Tensor& bias = parameters.declare({name + ".bias", Kind::undecayed, {out}, draw});
+  return [&weight, &bias](const Pass& /*pass*/, const Tensor& x) {
+    return at::linear(x, weight, bias);
+  };
+}
+
+Layer pool_layer(Extent size) {
+  return [size](const Pass& pass, const Tensor& x) { return pool(pass, x, size); };
+}
+
+Layer dropout_layer(double rate, int number) {
+  return [=](const Pass& pass, const Tensor& x) { return dropout(pass, x, rate, number); };
+}
+
+Layer activation_layer() {
+  return [](const Pass& /*pass*/, const Tensor& x) { return at::elu(x); };
+}
+
+Layer flatten_layer() {
+  return [](const Pass& /*pass*/, const Tensor& x) { return x.flatten(1); };
+}
+
+Layer chain(std::vector<Layer> layers) {
+  return [layers = std::move(layers)](const Pass& pass, Tensor x) {
+    for (const Layer& layer : layers) x = layer(pass, x);
+    return x;
+  };
+}
+
+NormLayer::NormLayer(Parameters& parameters, const std::string& name, int channels,
+                     Activation activation)
+    : weight_(&parameters.declare({name + ".weight", Kind::undecayed, {channels}, constant(1)})),
+      bias_(&parameters.declare({name + ".bias", Kind::undecayed, {channels}, constant(0)})),
+      mean_(
+          &parameters.declare({name + ".running_mean", Kind::statistic, {channels}, constant(0)})),
+      variance_(
+          &parameters.declare({name + ".running_var", Kind::statistic, {channels}, constant(1)})),
+      activation_(activation) {}
+
+}  // namespace hcnn::nn

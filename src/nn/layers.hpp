@@ -1,0 +1,38 @@
+// Operations together with the parameters that they declare.
+#pragma once
+
+#include <string>
+
+#include "hcnn/nn/network.hpp"
+
+namespace hcnn::nn {
+
+Layer sparse_conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in,
+                        int out);
+Layer conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in, int out);
+Layer linear_layer(Parameters& parameters, const std::string& name, int in, int out);
+Layer pool_layer(Extent size);
+Layer dropout_layer(double rate, int number);
+Layer activation_layer();
+Layer flatten_layer();
+
+// Each layer in turn. None at all is the identity.
+Layer chain(std::vector<Layer> layers);
+
+class NormLayer {
+ public:
+  NormLayer(Parameters& parameters, const std::string& name, int channels, Activation activation);
+
+  Tensor operator()(const Pass& pass, const Tensor& x, const Tensor& residual = {}) const {
+    return batch_norm(pass, x, {*weight_, *bias_, *mean_, *variance_}, activation_, residual);
+  }
+
+ private:
+  const Tensor* weight_;
+  const Tensor* bias_;
+  const Tensor* mean_;
+  const Tensor* variance_;
+  Activation activation_;
+};
+
+}  // namespace hcnn::nn

@@ -1,0 +1,50 @@
+#include "hcnn/nn/model_file.hpp"
+
+#include <ATen/ops/from_blob.h>
+
+#include "hcnn/base/error.hpp"
+#include "hcnn/io/safetensors.hpp"
+#include "nn/spec_metadata.hpp"
+
+namespace hcnn::nn {
+namespace {
+
+FileFormat model_format() { return {.name = "hcnn-model", .version = 1}; }
+
+}  // namespace
+
+void save_model(const std::filesystem::path& path, const Network& network, const Origin& origin) {
+  TensorFile file{.metadata = metadata_of(network.spec())};
+  file.metadata["dataset_hash"] = origin.dataset_hash;
+  file.metadata["fold"] = std::to_string(origin.fold);
+  for (const Parameter& parameter : network.parameters().all()) {
+    const Tensor values = parameter.value.detach().cpu();
+    const float* const first = values.const_data_ptr<float>();
+    file.arrays[parameter.name] = {parameter.shape, {first, first + values.numel()}};
+  }
+  write_safetensors(path, model_format(), std::move(file));
+}
+
+LoadedModel load_model(const std::filesystem::path& path, at::Device device) {
+  TensorFile file = read_safetensors(path, model_format());
+  LoadedModel model;
+  try {
+    model.origin = {file.metadata.at("dataset_hash"), std::stoi(file.metadata.at("fold"))};
+    model.network =
+        std::make_unique<Network>(spec_from(file.metadata), at::dtype(at::kFloat).device(device));
+  } catch (const InputError& error) {
+    refuse("{}: describes a model that this program does not know ({}); upgrade hcnn",
+           path.string(), error.what());
+  }
+  for (const Parameter& parameter : model.network->parameters().all()) {
+    FloatArray& array = file.arrays[parameter.name];
+    if (array.shape != parameter.shape || std::ssize(array.values) != parameter.value.numel()) {
+      refuse("{}: tensor {} is missing or of the wrong shape; train the model again", path.string(),
+             parameter.name);
+    }
+    parameter.value.detach().copy_(at::from_blob(array.values.data(), array.shape, at::kFloat));
+  }
+  return model;
+}
+
+}  // namespace hcnn::nn

@@ -1,0 +1,50 @@
+#include "hcnn/nn/predict.hpp"
+
+#include <ATen/core/grad_mode.h>
+#include <ATen/ops/from_blob.h>
+
+namespace hcnn::nn {
+
+Tensor image_view(std::span<const Pixel> pixels, const Encoding& encoding) {
+  const Encoder encoder(encoding);
+  return at::from_blob(const_cast<Pixel*>(pixels.data()),
+                       {std::ssize(pixels) / encoder.pixels(), encoder.height(), encoder.width()},
+                       at::kShort);
+}
+
+std::int64_t prediction_batch(const Encoding& encoding) {
+  constexpr std::int64_t kPixelsInBatch = std::int64_t{1} << 17;
+  return std::clamp<std::int64_t>(kPixelsInBatch / Encoder(encoding).pixels(), 1, 1024);
+}
+
+Tensor window_probabilities(const Network& network, const Tensor& images, const Tensor& rows) {
+  const at::NoGradGuard no_gradients;
+  const Tensor result =
+      network.parameters().flat().new_empty({rows.size(0), std::ssize(network.spec().classes)});
+  const std::int64_t batch = prediction_batch(network.spec().encoding);
+  for (std::int64_t first = 0; first < rows.size(0); first += batch) {
+    const Tensor logits =
+        network.logits({}, images.index_select(0, rows.slice(0, first, first + batch)));
+    result.slice(0, first, first + batch).copy_(logits.softmax(1));
+  }
+  return result;
+}
+
+Probabilities mean_by_record(const Tensor& probabilities,
+                             std::span<const std::int64_t> first_window) {
+  const Tensor on_host = probabilities.cpu();
+  const auto windows = on_host.accessor<float, 2>();
+  Probabilities means{.classes = static_cast<int>(on_host.size(1))};
+  for (std::size_t record = 0; record + 1 < first_window.size(); ++record) {
+    const Range range{first_window[record], first_window[record + 1]};
+    for (int label = 0; label < means.classes; ++label) {
+      double sum = 0;
+      for (std::int64_t window = range.begin; window < range.end; ++window)
+        sum += windows[window][label];
+      means.values.push_back(static_cast<float>(sum / static_cast<double>(range.size())));
+    }
+  }
+  return means;
+}
+
+}  // namespace hcnn::nn

@@ -1,0 +1,40 @@
+#include "nn/spec_metadata.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "hcnn/base/names.hpp"
+
+namespace hcnn::nn {
+
+using nlohmann::json;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Architecture, conv1_kernel, conv1_channels, conv2_kernel,
+                                   conv2_channels, dropout)
+
+std::map<std::string, std::string> metadata_of(const Spec& spec) {
+  const json encoding{{"k", spec.encoding.k},
+                      {"curve", name_of(spec.encoding.curve)},
+                      {"length", spec.encoding.length}};
+  return {{"model", name_of(spec.model)},
+          {"architecture", json(spec.architecture).dump()},
+          {"encoding", encoding.dump()},
+          {"classes", json(spec.classes).dump()}};
+}
+
+Spec spec_from(const std::map<std::string, std::string>& metadata) {
+  try {
+    const json encoding = json::parse(metadata.at("encoding"));
+    Spec spec{.model = from_name<Model>(metadata.at("model")),
+              .architecture = json::parse(metadata.at("architecture")),
+              .encoding = {.k = encoding.at("k"),
+                           .curve = from_name<Curve>(encoding.at("curve").get<std::string>()),
+                           .length = encoding.at("length")},
+              .classes = json::parse(metadata.at("classes"))};
+    validate(spec.encoding);
+    return spec;
+  } catch (const json::exception& error) {
+    throw InputError(error.what());
+  }
+}
+
+}  // namespace hcnn::nn

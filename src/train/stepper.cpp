@@ -1,0 +1,77 @@
+#include "hcnn/train/stepper.hpp"
+
+#include <ATen/ops/_fused_adam.h>
+#include <ATen/ops/cat.h>
+#include <ATen/ops/cross_entropy_loss.h>
+#include <ATen/ops/from_blob.h>
+#include <torch/csrc/autograd/autograd.h>
+
+namespace hcnn {
+
+using at::Tensor;
+
+Stepper::Stepper(nn::Network& network, Tensor images, const TrainSettings& settings,
+                 Communicator& group)
+    : network_(&network),
+      images_(std::move(images)),
+      weight_decay_(settings.weight_decay),
+      group_(&group) {
+  const Tensor& flat = network.parameters().flat();
+  const std::int64_t count = network.parameters().count();
+  cursor_ = flat.new_zeros({1}, flat.options().dtype(at::kLong));
+  loss_sum_ = flat.new_zeros({}, flat.options().dtype(at::kDouble));
+  gradient_ = flat.new_zeros({count + 1});
+  learning_rate_ = flat.new_full({}, settings.learning_rate);
+  adam_steps_ = flat.new_zeros({});
+  adam_mean_ = flat.new_zeros({count});
+  adam_square_ = flat.new_zeros({count});
+}
+
+void Stepper::load(const Plan& plan) {
+  const Tensor table = at::from_blob(const_cast<std::int64_t*>(plan.table.data()),
+                                     {plan.steps, plan.line_size()}, at::kLong);
+  if (!plan_.defined()) plan_ = cursor_.new_empty(table.sizes());
+  plan_.copy_(table);
+  rows_ = plan.rows;
+  cursor_.zero_();
+  loss_sum_.zero_();
+}
+
+void Stepper::step() {
+  const Tensor line = plan_.index_select(0, cursor_).squeeze(0);
+  const auto field = [&](int index) { return line.narrow(0, index * rows_, rows_); };
+  const nn::Pass pass{
+      .group = group_, .live = line.narrow(0, 3 * rows_, 1), .dropout_keys = field(2)};
+
+  const Tensor logits = network_->logits(pass, images_.index_select(0, field(0)));
+  const Tensor loss =
+      at::cross_entropy_loss(logits, field(1), {}, at::Reduction::Sum, kNoLabel).div(line[-1]);
+  std::vector<Tensor> parts = torch::autograd::grad({loss}, network_->parameters().learned());
+  parts.push_back(loss.detach());
+  for (Tensor& part : parts) part = part.reshape({-1});
+  at::cat_out(gradient_, parts);
+  nn::sum_over(*group_, gradient_);
+
+  apply_adam();
+  loss_sum_.add_(gradient_[-1]);
+  cursor_.add_(1);
+}
+
+void Stepper::apply_adam() {
+  constexpr double kBeta1 = 0.9;
+  constexpr double kBeta2 = 0.999;
+  constexpr double kEpsilon = 1e-8;
+  adam_steps_.add_(1);
+  for (const nn::Kind kind : {nn::Kind::decayed, nn::Kind::undecayed}) {
+    const Range range = network_->parameters().range_of(kind);
+    const auto part = [&](const Tensor& whole) { return whole.slice(0, range.begin, range.end); };
+    at::_fused_adam_({part(network_->parameters().flat())}, {part(gradient_)}, {part(adam_mean_)},
+                     {part(adam_square_)}, {}, {adam_steps_}, learning_rate_, kBeta1, kBeta2,
+                     kind == nn::Kind::decayed ? weight_decay_ : 0, kEpsilon, /*amsgrad=*/false,
+                     /*maximize=*/false);
+  }
+}
+
+double Stepper::mean_loss() const { return loss_sum_.item<double>() / cursor_.item<double>(); }
+
+}  // namespace hcnn

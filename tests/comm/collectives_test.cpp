@@ -1,0 +1,47 @@
+#include <gmock/gmock.h>
+
+#include "comm/world.hpp"
+#include "hcnn/base/error.hpp"
+
+namespace hcnn::test {
+namespace {
+
+TEST(Collectives, SumOverTheRanks) {
+  const int size = world().size();
+  std::vector<float> floats(100'000, static_cast<float>(world().rank() + 1));
+  std::vector<double> doubles{1 + 0x1p-40};
+  world().sum(floats);
+  world().sum(doubles);
+  EXPECT_THAT(floats, testing::Each(size * (size + 1) / 2));
+  EXPECT_EQ(doubles[0], size * (1 + 0x1p-40));
+}
+
+TEST(Collectives, GatherTextsOfAnyLength) {
+  const std::vector<std::string> texts = world().gather(std::string(world().rank(), 'x'));
+  ASSERT_EQ(std::ssize(texts), world().size());
+  for (std::size_t rank = 0; rank < texts.size(); ++rank)
+    EXPECT_EQ(texts[rank], std::string(rank, 'x'));
+  EXPECT_EQ(world().broadcast(std::to_string(world().rank())), "0");
+}
+
+TEST(Collectives, SplitKeepsGroupsApart) {
+  const int parity = world().rank() % 2;
+  const auto group = world().split(parity);
+  EXPECT_EQ(group->rank(), world().rank() / 2);
+  std::vector<double> members{1};
+  group->sum(members);
+  EXPECT_EQ(members[0], (world().size() + 1 - parity) / 2);
+}
+
+TEST(Collectives, OneRanksErrorReachesAll) {
+  const auto fail_on_last = [] {
+    if (world().rank() == world().size() - 1) refuse("bad file");
+  };
+  EXPECT_THAT([&] { together(world(), fail_on_last); },
+              testing::Throws<GroupError>(testing::AllOf(
+                  testing::Field(&GroupError::status, 2),
+                  testing::Property(&GroupError::what, testing::EndsWith("bad file")))));
+}
+
+}  // namespace
+}  // namespace hcnn::test

@@ -1,0 +1,31 @@
+#include "hcnn/experiment/schedule.hpp"
+
+#include "support/files.hpp"
+
+namespace hcnn::test {
+namespace {
+
+// The size of each group, a wave at a time.
+std::string layout(int jobs, int ranks, std::optional<int> ranks_per_job = {}) {
+  std::string text;
+  for (const Wave& wave : schedule(jobs, ranks, ranks_per_job)) {
+    for (const Range group : wave.groups) text += std::to_string(group.size());
+    text += '|';
+  }
+  return text;
+}
+
+TEST(Schedule, RunsJobsSideBySideAndSharesRanksAmongTheLast) {
+  EXPECT_EQ(layout(10, 8), "11111111|44|");
+  EXPECT_EQ(layout(3, 8), "233|");
+  EXPECT_EQ(layout(2, 1), "1|1|");
+  EXPECT_EQ(layout(0, 4), "");
+}
+
+TEST(Schedule, KeepsAGivenGroupSize) {
+  EXPECT_EQ(layout(5, 8, 2), "2222|2|");
+  EXPECT_THAT([] { layout(5, 8, 3); }, refuses_with("does not divide"));
+}
+
+}  // namespace
+}  // namespace hcnn::test

@@ -34,8 +34,8 @@ hcnn_module(cli
 target_compile_definitions(hcnn_cli PRIVATE HCNN_VERSION="${PROJECT_VERSION}")
 
 hcnn_module(kernels
-  SOURCES kernels/conv.cpp kernels/device.cpp kernels/dropout.cpp kernels/norm.cpp kernels/pool.cpp
-          kernels/product.cpp kernels/sparse_conv.cpp kernels/winograd.cpp
+  SOURCES kernels/conv.cpp kernels/device.cpp kernels/dropout.cpp kernels/memory.cpp
+          kernels/norm.cpp kernels/pool.cpp kernels/product.cpp kernels/sparse_conv.cpp kernels/winograd.cpp
           kernels/winograd_tiles.cpp
   PUBLIC hcnn::sequence hwy::hwy)
 # Vectors of a size unknown at compile time cannot be held in arrays. The other sets named here add

@@ -8,7 +8,7 @@ namespace hcnn {
 
 Dataset simulated_dataset(const EncodingChoice& choice) {
   constexpr int kRecords = 3000;
-  constexpr int kLength = 64;
+  constexpr int kLength = 128;
   constexpr int kPlaces = 8;  // at which a motif may start, counted from its end of the record
 
   Dataset dataset{.encoding = choice.over({.length = kLength}), .classes = {"both", "single"}};

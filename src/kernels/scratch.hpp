@@ -1,25 +1,24 @@
 // Working memory for kernels.
 #pragma once
 
-#include <hwy/aligned_allocator.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <functional>
-#include <new>
+#include <memory>
 #include <vector>
 
 #include "hcnn/base/parallel.hpp"
+#include "hcnn/kernels/memory.hpp"
 
 namespace hcnn::kernels {
 
-// Floats aligned to a cache line.
-using Scratch = hwy::AlignedFreeUniquePtr<float[]>;
+struct ReturnMemory {
+  void operator()(float* memory) const { return_memory(memory); }
+};
+using Scratch = std::unique_ptr<float[], ReturnMemory>;
 
 inline Scratch scratch(std::int64_t floats) {
-  Scratch memory = hwy::AllocateAligned<float>(floats);
-  if (!memory) throw std::bad_alloc();
-  return memory;
+  return Scratch(static_cast<float*>(take_memory(floats * sizeof(float))));
 }
 
 inline Scratch zeros(std::int64_t floats) {

@@ -11,7 +11,7 @@ hcnn_module(sequence
 hcnn_module(io
   SOURCES io/atomic_file.cpp io/cells.cpp io/headed_reader.cpp io/input_file.cpp io/line_reader.cpp
           io/record_reader.cpp io/safetensors.cpp io/table_reader.cpp io/table_shape.cpp
-          io/text_reader.cpp
+          io/text.cpp io/text_reader.cpp
   PUBLIC hcnn::sequence
   PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
+
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <optional>
 
 #include "hcnn/base/error.hpp"
 #include "hcnn/dataset/collect.hpp"
-#include "hcnn/io/line_reader.hpp"
+#include "hcnn/io/text.hpp"
 
 namespace hcnn {
 namespace {
@@ -17,14 +17,6 @@ namespace {
 constexpr std::string_view kNotClasses =
     "they look like names or measurements; give each record a class (--label-column picks the "
     "column)";
-
-std::optional<double> as_number(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(value))
-    return std::nullopt;
-  return value;
-}
 
 bool marks_missing_value(std::string_view label) {
   constexpr std::array kMarks{"na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "."};
@@ -87,13 +79,20 @@ void ClassTable::check(const std::vector<std::int32_t>& labels) const {
     refuse("{}: the label is missing ({}); add it or remove the record", mark.first_place,
            shown(mark.name));
   }
-  const Class& last = classes_[labels.back()];
-  for (const Class& other : classes_) {
-    if (last.records == 1 && other.records > 1 && other.name.starts_with(last.name)) {
-      refuse(
-          "{}: the last label, {}, occurs nowhere else and looks like a truncated {}; copy the "
-          "file again",
-          last.first_place, shown(last.name), shown(other.name));
+  for (const Class& entry : classes_) {
+    if (entry.records > 1) continue;
+    if (numbers > 1 && numbers + 1 == std::ssize(classes_) && !as_number(entry.name)) {
+      refuse("{}: the label {} is the only one that is not a number; correct it", entry.first_place,
+             shown(entry.name));
+    }
+    const bool is_last = &entry == &classes_[labels.back()];
+    for (const Class& other : classes_) {
+      const bool cut = is_last && other.name.starts_with(entry.name);
+      if (other.records > 1 && (cut || entry.name == other.name + '.')) {
+        refuse("{}: the label {} occurs nowhere else and looks like a {} {}; correct it",
+               entry.first_place, shown(entry.name), cut ? "truncated" : "mistyped",
+               shown(other.name));
+      }
     }
   }
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "hcnn/io/line_reader.hpp"
+#include "hcnn/io/text.hpp"
 
 namespace hcnn {
 namespace {

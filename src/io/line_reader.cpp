@@ -9,28 +9,7 @@ namespace {
 
 constexpr std::size_t kLongestLine = std::size_t{1} << 30;
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
-
 }  // namespace
-
-std::string_view trimmed(std::string_view text) {
-  for (std::size_t before = 0; before != text.size();) {
-    before = text.size();
-    for (const auto blank : {std::string_view(" "), std::string_view("\t"), kNoBreakSpace}) {
-      if (text.starts_with(blank)) text.remove_prefix(blank.size());
-      if (text.ends_with(blank)) text.remove_suffix(blank.size());
-    }
-  }
-  return text;
-}
-
-std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
-  return result;
-}
 
 void LineReader::refuse_at(std::int64_t line, std::string_view message) const {
   refuse("{}, line {}: {}", name(), line, message);

@@ -1,6 +1,7 @@
 #include "io/text_reader.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "hcnn/base/error.hpp"
 #include "hcnn/sequence/alphabet.hpp"
@@ -14,13 +15,13 @@ void tidy(std::string& text) {
   text = std::string(trimmed(text));
 }
 
-// Spreadsheets and data frames write the label 1 as 1.0.
-void drop_zero_fraction(std::string& label) {
-  const std::size_t first_digit = label.starts_with('-') ? 1 : 0;
-  const std::size_t point = label.find_first_not_of("0123456789", first_digit);
-  if (point != std::string::npos && point > first_digit && label[point] == '.' &&
-      label.find_first_not_of('0', point + 1) == std::string::npos) {
-    label.resize(point);
+// Spreadsheets and data frames write the label 1 as 1.0 or 1e+00. A name such as 01 or 1E5 stays.
+void spell_whole_number(std::string& label) {
+  constexpr double kLargest = 1e9;
+  if (label.find_first_of(".+") == std::string::npos) return;
+  const std::optional<double> number = as_number(label);
+  if (number && *number == std::trunc(*number) && std::abs(*number) < kLargest) {
+    label = std::to_string(static_cast<int>(*number));
   }
 }
 
@@ -43,7 +44,7 @@ bool TextReader::next(Record& record) {
   ++records_;
   tidy(record.name);
   tidy(record.label);
-  drop_zero_fraction(record.label);
+  spell_whole_number(record.label);
   if (record.name.empty()) record.name = std::to_string(records_);
   if (record.bases.empty()) {
     lines_->refuse_at(

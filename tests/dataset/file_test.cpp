@@ -18,7 +18,7 @@ Dataset collect(const std::vector<std::string>& labels) {
 }
 
 TEST(Collect, OrdersClassesByNumberThenByText) {
-  const Dataset dataset = collect({"b", "10", "2", "NA", "2.0"});
+  const Dataset dataset = collect({"b", "10", "2", "NA", "2.000e+00"});
   EXPECT_THAT(dataset.classes, ElementsAre("2", "10", "NA", "b"));
   EXPECT_THAT(dataset.labels, ElementsAre(3, 1, 0, 2, 0));
 }
@@ -30,6 +30,8 @@ TEST(Collect, RefusesLabelsThatCannotBeWhatWasMeant) {
   EXPECT_THAT([] { collect({"yes", "no", "Yes"}); },
               refuses_with("line 4: the label 'Yes' differs only in case"));
   EXPECT_THAT([] { collect({"yes", "yes", "no", "ye"}); }, refuses_with("truncated 'yes'"));
+  EXPECT_THAT([] { collect({"yes", "yes.", "no", "yes"}); }, refuses_with("mistyped 'yes'"));
+  EXPECT_THAT([] { collect({"0", "#DIV/0!", "1"}); }, refuses_with("not a number"));
   EXPECT_THAT([] { collect({"caf\xe9", "tea"}); }, refuses_with("not UTF-8"));
 }
 

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "hcnn/io/input_file.hpp"
+#include "hcnn/io/text.hpp"
 
 namespace hcnn {
 
@@ -42,10 +43,5 @@ class LineReader {
   bool after_carriage_return_ = false;
   std::deque<Line> peeked_;
 };
-
-// `text` without the blanks around it.
-std::string_view trimmed(std::string_view text);
-
-std::string lower_case(std::string_view text);
 
 }  // namespace hcnn

@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(hcnn VERSION 0.1.0 LANGUAGES C CXX) # FindHDF5 and FindMPI probe with C.
 
+option(HCNN_CUDA "Build the GPU path" OFF)
 option(HCNN_TESTS "Build the tests" ON)
 option(HCNN_WARNINGS_AS_ERRORS "Fail on a compiler warning" OFF)
 

@@ -1,37 +1,51 @@
-# A thin front for the files in env/ and the presets in CMakePresets.json.
+# A thin front for the files in env/ and the presets in CMakePresets.json. CUDA=1 adds the GPU path.
 SHELL := /bin/bash
 .SHELLFLAGS := -euo pipefail -c
 .ONESHELL:
 .SILENT:
-.PHONY: build demo test lint bench clean
+.PHONY: build demo test lint bench pack gpu-check clean
 
-PRESET := cpu
+PRESET := $(if $(filter 1,$(CUDA)),cuda,cpu)
 BUILD := build
+PACK := build/pack.tar.xz
+export HCNN_DATA := $(if $(HCNN_DATA),$(shell realpath -m "$(HCNN_DATA)"))
 
 build:
 	prefix=$$(env/create.sh $(PRESET))
 	export HCNN_ENV=$$prefix PATH=$$prefix/bin:$$PATH
 	# CMake remembers where it found each library, so another environment needs a new cache.
-	grep -qsF "$$prefix" $(BUILD)/build.ninja || cmake --preset $(PRESET) --fresh
-	cmake --build --preset $(PRESET) --parallel "$$(nproc)"
+	grep -qsF "$$prefix" $(BUILD)/build.ninja || cmake --preset $(PRESET) -B $(BUILD) --fresh
+	cmake --build $(BUILD) --parallel "$$(nproc)"
 
 demo: build
 	source $(BUILD)/activate
 	mpirun -np 2 hcnn-dist --out "$$(mktemp -d $(BUILD)/demo-XXXX)"
 
 test: build
-	python=$$(env/create.sh python)
-	source $(BUILD)/activate
-	export PATH=$$PATH:$$python/bin HCNN_DATA=$${HCNN_DATA:+$$(realpath "$$HCNN_DATA")}
-	"$$(env/create.sh $(PRESET))/bin/ctest" --preset $(PRESET)
+	PATH=$$(env/create.sh $(PRESET))/bin:$$(env/create.sh python)/bin:$$PATH
+	ctest --test-dir $(BUILD) --verbose --no-tests=error
 
 lint: build
 	PATH=$$(env/create.sh lint)/bin:$$PATH .ci/lint $(BUILD)
 
 bench: build
-	python=$$(env/create.sh python)
 	source $(BUILD)/activate
-	"$$python/bin/python" bench/run.py $(ARGS)
+	"$$(env/create.sh python)/bin/python" bench/cpu.py $(ARGS)
+
+pack:
+	env/pack.sh $(PACK) $(PYTHON_VERSION)
+
+# With a pack, the host's own compilers and pip's torch are used, and nothing is downloaded.
+gpu-check:
+	if [ -e $(PACK) ]; then
+	  source env/unpack.sh $(PACK) "$$PWD/build/unpacked"
+	  cmake --preset wheel
+	  cmake --build build/wheel --parallel "$$(nproc)"
+	  bench/gpu-check.sh build/wheel
+	else
+	  $(MAKE) build CUDA=1 BUILD=build/cuda
+	  PATH=$$(env/create.sh gpu-check)/bin:$$(env/create.sh cuda)/bin:$$PATH bench/gpu-check.sh build/cuda
+	fi
 
 clean:
 	rm -rf build

@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each file of a build, unless that file and all that it includes passed before."""
+"""Runs clang-tidy on each file of some builds, unless it and all that it includes passed before."""
 
 import hashlib
 import json
@@ -32,10 +32,10 @@ def fingerprint(entry: dict[str, str]) -> str:
     return hashlib.sha256("\0".join([settings, *texts]).encode()).hexdigest()
 
 
-def passes(entry: dict[str, str], build: Path) -> bool:
+def passes(entry: dict[str, str]) -> bool:
     mark = PASSED / fingerprint(entry)
     if not mark.exists():
-        command = ["clang-tidy", "--quiet", "-p", str(build), entry["file"]]
+        command = ["clang-tidy", "--quiet", "-p", entry["directory"], entry["file"]]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             print(done.stdout + done.stderr, flush=True)
@@ -44,14 +44,19 @@ def passes(entry: dict[str, str], build: Path) -> bool:
     return True
 
 
-def main(build: Path) -> int:
+def main(builds: list[str]) -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
-    entries = json.loads((build / "compile_commands.json").read_text())
+    entries: dict[str, dict[str, str]] = {}
+    for build in builds:
+        for entry in json.loads(Path(build, "compile_commands.json").read_text()):
+            # clang cannot parse this CUDA toolkit. The kernels are checked through their CPU tests.
+            if not entry["file"].endswith(".cu"):
+                entries.setdefault(entry["file"], entry)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = list(pool.map(lambda entry: passes(entry, build), entries)).count(False)
+        failures = list(pool.map(passes, entries.values())).count(False)
     print(f"clang-tidy: {len(entries)} files, {failures} with findings")
     return min(failures, 1)
 
 
 if __name__ == "__main__":
-    sys.exit(main(Path(sys.argv[1])))
+    sys.exit(main(sys.argv[1:]))

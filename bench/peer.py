@@ -5,27 +5,15 @@ rate is that of the best batch size.
 """
 
 import json
-import statistics
 import sys
-import time
-from collections.abc import Callable
 from functools import partial
 
 import h5py  # type: ignore[import-untyped]
 import torch
 import twin
+from measure import calls_per_second
 
 BATCH_SIZES = (32, 64, 128, 300)
-
-
-def calls_per_second(call: Callable[[], object]) -> float:
-    """The median over two seconds or five calls, after two calls that warm up."""
-    seconds: list[float] = []
-    while len(seconds) < 7 or sum(seconds[2:]) < 2:
-        start = time.perf_counter()
-        call()
-        seconds.append(time.perf_counter() - start)
-    return 1 / statistics.median(seconds[2:])
 
 
 def main(path: str) -> None:

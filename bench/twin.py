@@ -69,18 +69,20 @@ def one_hot(images: Tensor, channels: int) -> Tensor:
     return table[images.long()].permute(0, 3, 1, 2)
 
 
-def training_step(model: nn.Module) -> Callable[[Tensor, Tensor], None]:
+def training_step(model: nn.Module, *, bfloat16: bool = False) -> Callable[[Tensor, Tensor], None]:
     decayed = [weight for weight in model.parameters() if weight.dim() == 4]
     others = [weight for weight in model.parameters() if weight.dim() != 4]
     groups: list[dict[str, object]] = [
         {"params": decayed, "weight_decay": 7.5e-4},
         {"params": others},
     ]
-    adam = torch.optim.Adam(groups, lr=0.003, fused=True)
+    adam = torch.optim.Adam(groups, lr=0.003, fused=True, capturable=others[0].is_cuda)
 
     def step(inputs: Tensor, labels: Tensor) -> None:
         adam.zero_grad()
-        torch.autograd.backward(functional.cross_entropy(model(inputs), labels))
+        with torch.autocast(inputs.device.type, torch.bfloat16, bfloat16, cache_enabled=False):
+            loss = functional.cross_entropy(model(inputs), labels)
+        torch.autograd.backward(loss)
         adam.step()
 
     return step

@@ -9,6 +9,16 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(ZLIB REQUIRED)
 
+if(HCNN_CUDA)
+  # Machine code from Turing to Hopper. Later GPUs compile Hopper's PTX when they load it.
+  set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "GPU architectures")
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Shared) # the one copy that LibTorch uses too
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  find_package(NCCL REQUIRED)
+endif()
+
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(xxhash::headers INTERFACE IMPORTED)
 target_include_directories(xxhash::headers INTERFACE "${XXHASH_INCLUDE_DIR}")

@@ -33,6 +33,7 @@ create() {
   echo "Installing $file into $prefix"
   rm -rf "$prefix"
   mkdir -p "$cache/env"
+  export CONDA_OVERRIDE_CUDA=13.0 # so that the CUDA build installs where there is no driver
   MAMBA_ROOT_PREFIX=${MAMBA_ROOT_PREFIX:-$cache/mamba} CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
     "$tool" env create --quiet --prefix "$prefix" --file "$file"
   touch "$prefix/.complete"

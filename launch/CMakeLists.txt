@@ -1,7 +1,11 @@
+add_library(launch_options OBJECT device_options.cpp)
+target_link_libraries(launch_options PUBLIC hcnn::cli)
+hcnn_warnings(launch_options)
+
 hcnn_program(hcnn-dist
   SOURCES dist_main.cpp train_command.cpp
-  LINK hcnn::cli hcnn::experiment hcnn::mpi)
+  LINK launch_options hcnn::experiment hcnn::mpi)
 
 hcnn_program(hcnn
   SOURCES hcnn_main.cpp apply_commands.cpp
-  LINK hcnn::cli hcnn::infer)
+  LINK launch_options hcnn::infer)

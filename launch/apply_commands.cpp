@@ -14,7 +14,7 @@ struct ApplyOptions {
   std::filesystem::path model;
   std::filesystem::path input;
   Columns columns;
-  std::optional<int> threads;
+  nn::DeviceOptions device;
   std::filesystem::path output = "-";
   Existing existing = Existing::keep;
   bool json = false;
@@ -28,7 +28,8 @@ std::shared_ptr<ApplyOptions> add_apply_options(CLI::App& app) {
   app.add_option("INPUT", options->input,
                  "Records, plain or gzip, or a dataset; - is standard input")
       ->required();
-  cli::add_threads_option(app, options->threads);
+  add_device_options(app, options->device);
+  app.option_defaults()->group("OPTIONS");
   cli::add_column_options(app, options->columns);
   return options;
 }
@@ -38,15 +39,16 @@ std::shared_ptr<ApplyOptions> add_apply_options(CLI::App& app) {
 template <class Use>
 void apply(const ApplyOptions& options, const Use& use) {
   const Stopwatch stopwatch;
-  nn::start_runtime(options.threads.value_or(thread_count()));
+  const nn::Runtime runtime = nn::start_runtime(options.device, *solo_communicator());
   Progress progress(true);
-  const Predictor predictor(options.model);
+  const Predictor predictor(options.model, runtime.device);
   const std::int64_t records =
       use(predictor, *open_records(options.input, options.columns), progress);
   const std::string models = predictor.members() == 1
                                  ? "one model"
                                  : std::format("the mean of {} models", predictor.members());
-  progress.say(std::format("{} records by {} in {}", records, models, time_and_memory(stopwatch)));
+  progress.say(std::format("{} records by {} on {} in {}", records, models, runtime.description,
+                           time_and_memory(stopwatch)));
 }
 
 void predict_file(const ApplyOptions& options) {

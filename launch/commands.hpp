@@ -3,8 +3,11 @@
 
 #include "hcnn/cli/program.hpp"
 #include "hcnn/comm/communicator.hpp"
+#include "hcnn/nn/device_options.hpp"
 
 namespace hcnn {
+
+void add_device_options(CLI::App& app, nn::DeviceOptions& options);
 
 cli::Command train_command(Communicator& world);
 

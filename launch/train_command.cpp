@@ -43,7 +43,13 @@ void add_training_options(CLI::App& app, RunSettings& settings) {
   app.add_option("--ranks-per-fold", settings.ranks_per_fold,
                  "Ranks that train one fold together [1 while there are enough folds]")
       ->check(positive);
-  cli::add_threads_option(app, settings.threads);
+  add_device_options(app, settings.device);
+  cli::add_choice<nn::Capture>(
+      app, "--capture", settings.device.capture,
+      "Steps to run as a CUDA graph: those of single ranks, all or none [single]");
+  app.add_option("--timeout", settings.device.timeout_seconds,
+                 "Seconds that a GPU waits for the others of its group")
+      ->check(CLI::PositiveNumber);
 }
 
 void complete(RunSettings& settings) {

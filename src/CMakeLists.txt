@@ -40,11 +40,11 @@ hcnn_module(kernels
   PUBLIC hcnn::sequence hwy::hwy)
 # Vectors of a size unknown at compile time cannot be held in arrays. The other sets named here add
 # nothing for float32 to AVX3, SSE2 and NEON.
-target_compile_definitions(hcnn_kernels PUBLIC
+target_compile_definitions(hcnn_kernels PUBLIC HCNN_HAS_CUDA=$<IF:$<BOOL:${HCNN_CUDA}>,true,false>
   "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_ZEN4|HWY_AVX3_DL|HWY_SSE4|HWY_SSSE3|HWY_NEON_BF16)")
 
 hcnn_module(comm
-  SOURCES comm/communicator.cpp comm/cores.cpp
+  SOURCES comm/communicator.cpp comm/cores.cpp comm/placement.cpp
   PUBLIC hcnn::base)
 
 hcnn_module(mpi
@@ -54,14 +54,15 @@ hcnn_module(mpi
 target_compile_definitions(hcnn_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 
 hcnn_module(nn
-  SOURCES nn/batch_norm.cpp nn/conv.cpp nn/dropout.cpp nn/gradient.cpp nn/hcnn.cpp nn/layers.cpp
-          nn/model_file.cpp nn/network.cpp nn/parameters.cpp nn/pool.cpp nn/predict.cpp
-          nn/runtime.cpp nn/spec_metadata.cpp
+  SOURCES nn/batch_norm.cpp nn/conv.cpp nn/dropout.cpp nn/forms.cpp nn/gradient.cpp nn/hcnn.cpp
+          nn/layers.cpp nn/model_file.cpp nn/network.cpp nn/parameters.cpp nn/pool.cpp
+          nn/predict.cpp nn/runtime.cpp nn/spec_metadata.cpp
   PUBLIC hcnn::comm hcnn::io hcnn::kernels hcnn::metrics LibTorch::cpu
   PRIVATE nlohmann_json::nlohmann_json)
 
 hcnn_module(train
-  SOURCES train/history.cpp train/loop.cpp train/plan.cpp train/stepper.cpp train/stopping.cpp
+  SOURCES train/group.cpp train/history.cpp train/loop.cpp train/plan.cpp train/stepper.cpp
+          train/stopping.cpp
   PUBLIC hcnn::nn hcnn::report)
 
 hcnn_module(experiment
@@ -73,3 +74,17 @@ hcnn_module(experiment
 hcnn_module(infer
   SOURCES infer/apply.cpp infer/predictor.cpp
   PUBLIC hcnn::nn hcnn::report)
+
+if(HCNN_CUDA)
+  hcnn_module(nccl
+    SOURCES comm/nccl.cpp
+    PUBLIC hcnn::comm
+    PRIVATE CUDA::cudart NCCL::NCCL)
+  target_sources(hcnn_kernels PRIVATE kernels/cuda.cu)
+  target_compile_options(hcnn_kernels PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>)
+  target_sources(hcnn_nn PRIVATE nn/gpu_cuda.cpp)
+  target_link_libraries(hcnn_nn PRIVATE CUDA::cudart LibTorch::cuda)
+  target_link_libraries(hcnn_train PRIVATE hcnn::nccl)
+else()
+  target_sources(hcnn_nn PRIVATE nn/gpu_absent.cpp)
+endif()

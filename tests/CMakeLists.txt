@@ -3,22 +3,30 @@ find_package(GTest REQUIRED)
 # Each binary runs once, not once a case: starting LibTorch and MPI takes longer than most cases.
 function(hcnn_test_program name)
   hcnn_program(${name} ${ARGN} GTest::gmock)
-  target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src")
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 endfunction()
 
 hcnn_test_program(core-tests
-  SOURCES dataset/file_test.cpp dataset/folds_test.cpp dataset/overlaps_test.cpp
-          io/atomic_file_test.cpp io/readers_test.cpp metrics/scores_test.cpp
-          sequence/encoding_test.cpp
-  LINK hcnn::dataset hcnn::metrics GTest::gtest_main)
+  SOURCES comm/placement_test.cpp dataset/file_test.cpp dataset/folds_test.cpp
+          dataset/overlaps_test.cpp io/atomic_file_test.cpp io/readers_test.cpp
+          kernels/grid_test.cpp metrics/scores_test.cpp sequence/encoding_test.cpp
+  LINK hcnn::comm hcnn::dataset hcnn::kernels hcnn::metrics GTest::gtest_main)
 add_test(NAME core COMMAND core-tests --gtest_brief=1)
 
 hcnn_test_program(network-tests
   SOURCES experiment/schedule_test.cpp kernels/forms_test.cpp nn/hcnn_test.cpp
-          train/training_test.cpp
+          train/gpu_test.cpp train/training_test.cpp
   LINK hcnn::experiment GTest::gtest_main)
 add_test(NAME network COMMAND network-tests --gtest_brief=1)
+
+if(HCNN_CUDA)
+  hcnn_test_program(nccl-protocol-tests
+    SOURCES comm/nccl_protocol_test.cpp ../src/comm/nccl.cpp
+    LINK hcnn::comm GTest::gtest_main)
+  target_include_directories(nccl-protocol-tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS} "${NCCL_INCLUDE_DIR}")
+  add_test(NAME nccl-protocol COMMAND nccl-protocol-tests --gtest_brief=1)
+endif()
 
 hcnn_test_program(rank-tests
   SOURCES comm/collectives_test.cpp comm/main.cpp train/ranks_test.cpp

@@ -13,6 +13,7 @@ std::string shown(std::string_view text) {
 }
 
 int exit_status(const std::exception& error) {
+  if (const auto* shared = dynamic_cast<const GroupError*>(&error)) return shared->status;
   return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
 }
 

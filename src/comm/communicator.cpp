@@ -1,7 +1,5 @@
 #include "hcnn/comm/communicator.hpp"
 
-#include "hcnn/base/error.hpp"
-
 namespace hcnn {
 namespace {
 

@@ -8,28 +8,25 @@
 #include <cstring>
 
 namespace hcnn {
-namespace {
-
-struct Seat {
-  std::array<char, 256> host{};
-  cpu_set_t cores{};
-};
-
-}  // namespace
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
 
 int share_of_cores(Communicator& world) {
-  Seat mine;
-  gethostname(mine.host.data(), mine.host.size() - 1);
-  sched_getaffinity(0, sizeof mine.cores, &mine.cores);
+  cpu_set_t mine{};
+  sched_getaffinity(0, sizeof mine, &mine);
+  const auto hosts = world.gather(host_name());
+  const auto masks = world.gather({reinterpret_cast<const char*>(&mine), sizeof mine});
   int sharers = 0;
-  for (const std::string& bytes :
-       world.gather({reinterpret_cast<const char*>(&mine), sizeof mine})) {
-    Seat other;
-    std::memcpy(&other, bytes.data(), sizeof other);
-    CPU_AND(&other.cores, &other.cores, &mine.cores);
-    if (other.host == mine.host && CPU_COUNT(&other.cores) > 0) ++sharers;
+  for (int rank = 0; rank < world.size(); ++rank) {
+    cpu_set_t common{};
+    std::memcpy(&common, masks[rank].data(), sizeof common);
+    CPU_AND(&common, &common, &mine);
+    if (hosts[rank] == hosts[world.rank()] && CPU_COUNT(&common) > 0) ++sharers;
   }
-  return std::max(1, CPU_COUNT(&mine.cores) / std::max(1, sharers));
+  return std::max(1, CPU_COUNT(&mine) / std::max(1, sharers));
 }
 
 }  // namespace hcnn

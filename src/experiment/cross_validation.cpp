@@ -7,12 +7,10 @@
 #include "experiment/run_folder.hpp"
 #include "experiment/summary.hpp"
 #include "hcnn/base/names.hpp"
-#include "hcnn/comm/cores.hpp"
 #include "hcnn/dataset/file.hpp"
 #include "hcnn/experiment/jobs.hpp"
-#include "hcnn/kernels/device.hpp"
-#include "hcnn/nn/runtime.hpp"
 #include "hcnn/report/describe.hpp"
+#include "hcnn/train/group.hpp"
 
 namespace hcnn {
 namespace {
@@ -82,7 +80,7 @@ void cross_validate(const RunSettings& settings, Communicator& world, std::ostre
   const Stopwatch stopwatch;
   const bool leads = world.rank() == 0;
   Progress progress(leads);
-  nn::start_runtime(settings.threads.value_or(std::min(share_of_cores(world), thread_count())));
+  const nn::Runtime runtime = nn::start_runtime(settings.device, world);
   if (settings.data.empty())
     progress.say("No --data was given: training on the built-in simulated example.");
 
@@ -100,14 +98,15 @@ void cross_validate(const RunSettings& settings, Communicator& world, std::ostre
   });
   for (const Source& source : sources)
     progress.say(source.name + ": " + describe_briefly(source.dataset));
-  progress.say(std::format("ranks: {}; threads a rank: {}; device: CPU ({})", world.size(),
-                           thread_count(), kernels::instruction_set()));
+  progress.say(std::format("ranks: {}; device: {}", world.size(), runtime.description));
 
   const std::vector<FoldJob> jobs = missing_jobs(settings, sources, folds, world, progress);
   const std::vector<std::string> fresh =
-      run_jobs(std::ssize(jobs), settings.ranks_per_fold, world, progress,
-               [&](std::int64_t job, Communicator& group) {
-                 return json_text(run_fold(jobs[job], settings, group, progress));
+      run_jobs(std::ssize(jobs), {world.size(), settings.ranks_per_fold, runtime.gpu_of_rank},
+               world, progress, [&](std::int64_t job, std::unique_ptr<Communicator> ranks) {
+                 const auto group =
+                     group_on(runtime.device, std::move(ranks), settings.device.timeout_seconds);
+                 return json_text(run_fold(jobs[job], settings, runtime.device, *group, progress));
                });
 
   together(world, [&] {

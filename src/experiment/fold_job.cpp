@@ -26,14 +26,16 @@ void write_predictions(const std::filesystem::path& path, const Dataset& dataset
 
 }  // namespace
 
-Json run_fold(const FoldJob& job, const RunSettings& settings, Communicator& group,
-              Progress& progress) {
+Json run_fold(const FoldJob& job, const RunSettings& settings, const nn::Device& device,
+              Communicator& group, Progress& progress) {
   const Source& source = *job.source;
   const Dataset& dataset = source.dataset;
   const Fold fold = job.folds->fold(job.fold);
   const Windows windows(dataset.sequences, dataset.encoding);
-  const TrainingData data{dataset, windows, nn::image_view(source.images, dataset.encoding)};
-  nn::Network network({job.model, settings.architecture, dataset.encoding, dataset.classes});
+  const TrainingData data{dataset, windows,
+                          nn::image_view(source.images, dataset.encoding).to(device.where)};
+  nn::Network network({job.model, settings.architecture, dataset.encoding, dataset.classes},
+                      device);
 
   const TrainingJob training{
       .name = std::format("{} {} fold {}", source.name, name_of(job.model), job.fold),
@@ -45,7 +47,8 @@ Json run_fold(const FoldJob& job, const RunSettings& settings, Communicator& gro
     history = train(network, data, training, group, progress);
   } catch (const Diverged&) {
     if (group.rank() == 0) throw;
-    return {};  // rank 0 reports it, and ends the job
+    group.broadcast("");  // never answered: rank 0 reports the error, and ends the job
+    throw;
   }
   const Probabilities probabilities = predict_records(network, data, fold.test, group);
   if (group.rank() != 0) return {};
@@ -59,6 +62,7 @@ Json run_fold(const FoldJob& job, const RunSettings& settings, Communicator& gro
               {"parameters", network.parameters().count()},
               {"fold", job.fold},
               {"ranks", group.size()},
+              {"device", device.where.is_cpu() ? "cpu" : "cuda " + name_of(device.precision)},
               {"epochs", history.epochs.size()},
               {"best_epoch", history.best_epoch},
               {"train_seconds", history.seconds()},

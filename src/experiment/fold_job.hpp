@@ -3,6 +3,7 @@
 
 #include "experiment/source.hpp"
 #include "hcnn/comm/communicator.hpp"
+#include "hcnn/nn/runtime.hpp"
 #include "hcnn/report/json.hpp"
 #include "hcnn/report/progress.hpp"
 
@@ -16,7 +17,7 @@ struct FoldJob {
 };
 
 // Returns the fold's result on the group's rank 0. Collective.
-Json run_fold(const FoldJob& job, const RunSettings& settings, Communicator& group,
-              Progress& progress);
+Json run_fold(const FoldJob& job, const RunSettings& settings, const nn::Device& device,
+              Communicator& group, Progress& progress);
 
 }  // namespace hcnn

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <format>
 
-#include "hcnn/experiment/schedule.hpp"
-
 namespace hcnn {
 namespace {
 
@@ -15,10 +13,10 @@ struct Turn {
 
 }  // namespace
 
-std::vector<std::string> run_jobs(std::int64_t jobs, std::optional<int> ranks_per_job,
-                                  Communicator& world, Progress& progress, const RunJob& run) {
+std::vector<std::string> run_jobs(std::int64_t jobs, const RankLayout& layout, Communicator& world,
+                                  Progress& progress, const RunJob& run) {
   std::vector<Wave> waves;
-  together(world, [&] { waves = schedule(jobs, world.size(), ranks_per_job); });
+  together(world, [&] { waves = schedule(jobs, layout); });
   if (!waves.empty() && waves.front().groups.size() > 1) {
     progress.say(std::format("{} jobs, {} at a time; progress is shown for those of rank 0", jobs,
                              waves.front().groups.size()));
@@ -27,14 +25,15 @@ std::vector<std::string> run_jobs(std::int64_t jobs, std::optional<int> ranks_pe
   // Splitting waits for the whole world, so all groups are made first.
   std::vector<Turn> turns;
   for (const Wave& wave : waves) {
-    const auto mine =
-        std::ranges::find_if(wave.groups, [&](Range ranks) { return world.rank() < ranks.end; });
+    const auto mine = std::ranges::find_if(wave.groups, [&](Range ranks) {
+      return ranks.begin <= world.rank() && world.rank() < ranks.end;
+    });
     const std::int64_t index = mine - wave.groups.begin();
     auto group = world.split(static_cast<int>(index));
     if (mine != wave.groups.end()) turns.push_back({wave.first_job + index, std::move(group)});
   }
   std::vector<std::string> results(jobs);
-  for (const Turn& turn : turns) results[turn.job] = run(turn.job, *turn.group);
+  for (Turn& turn : turns) results[turn.job] = run(turn.job, std::move(turn.group));
 
   for (const Wave& wave : waves) {
     for (std::int64_t index = 0; index < std::ssize(wave.groups); ++index) {

@@ -115,6 +115,8 @@ void write_config(const RunSettings& settings) {
   if (settings.encoding.k) options["k"] = *settings.encoding.k;
   if (settings.encoding.curve) options["curve"] = name_of(*settings.encoding.curve);
   if (settings.encoding.length) options["length"] = *settings.encoding.length;
+  options["precision"] = name_of(settings.device.precision);
+  options["deterministic"] = settings.device.deterministic;
   const Columns& columns = settings.columns;
   if (!columns.sequence.empty()) options["sequence-column"] = columns.sequence;
   if (!columns.label.empty()) options["label-column"] = columns.label;

@@ -1,24 +1,47 @@
 #include "hcnn/experiment/schedule.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "hcnn/base/error.hpp"
 
 namespace hcnn {
+namespace {
 
-std::vector<Wave> schedule(std::int64_t jobs, int ranks, std::optional<int> ranks_per_job) {
-  if (ranks_per_job && ranks % *ranks_per_job != 0) {
+// NCCL takes one rank on a GPU, so a group ends before the first rank that would be a second.
+Range with_distinct_gpus(Range group, const RankLayout& layout) {
+  if (layout.gpu_of_rank.empty()) return group;
+  std::map<std::string, std::int64_t> holders;
+  for (std::int64_t rank = group.begin; rank < group.end; ++rank) {
+    const auto [holder, is_free] = holders.emplace(layout.gpu_of_rank[rank], rank);
+    if (is_free) continue;
+    if (!layout.ranks_per_job) return {group.begin, rank};
+    refuse(
+        "ranks {} and {} would train one fold on the same GPU; give each rank a GPU of its own, or "
+        "lower --ranks-per-fold",
+        holder->second, rank);
+  }
+  return group;
+}
+
+}  // namespace
+
+std::vector<Wave> schedule(std::int64_t jobs, const RankLayout& layout) {
+  const int group_size = layout.ranks_per_job.value_or(1);
+  if (layout.ranks % group_size != 0) {
     refuse(
         "--ranks-per-fold {} does not divide the {} ranks; start a multiple of it with mpirun -np",
-        *ranks_per_job, ranks);
+        group_size, layout.ranks);
   }
-  const std::int64_t most_groups = ranks / ranks_per_job.value_or(1);
+  const std::int64_t most_groups = layout.ranks / group_size;
   std::vector<Wave> waves;
   for (std::int64_t first = 0; first < jobs; first += most_groups) {
     const std::int64_t groups = std::min(most_groups, jobs - first);
     Wave& wave = waves.emplace_back(Wave{.first_job = first});
     for (std::int64_t group = 0; group < groups; ++group) {
-      wave.groups.push_back(share_of(ranks, group, ranks_per_job ? most_groups : groups));
+      const Range ranks =
+          share_of(layout.ranks, group, layout.ranks_per_job ? most_groups : groups);
+      wave.groups.push_back(with_distinct_gpus(ranks, layout));
     }
   }
   return waves;

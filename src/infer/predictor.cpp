@@ -32,11 +32,11 @@ std::vector<fs::path> model_files(const fs::path& path) {
 
 }  // namespace
 
-Predictor::Predictor(const fs::path& path) {
+Predictor::Predictor(const fs::path& path, const nn::Device& device) {
   const std::vector<fs::path> files = model_files(path);
   std::string dataset_hash;
   for (const fs::path& file : files) {
-    nn::LoadedModel model = nn::load_model(file);
+    nn::LoadedModel model = nn::load_model(file, device);
     if (networks_.empty()) {
       dataset_hash = model.origin.dataset_hash;
     } else if (model.origin.dataset_hash != dataset_hash || model.network->spec() != spec()) {
@@ -54,7 +54,7 @@ const nn::Spec& Predictor::spec() const { return networks_.front()->spec(); }
 Probabilities Predictor::predict(const Texts& sequences) const {
   const Encoding& encoding = spec().encoding;
   const std::vector<Pixel> pixels = encode_all(sequences, encoding);
-  const at::Tensor images = nn::image_view(pixels, encoding).to(networks_.front()->device());
+  const at::Tensor images = nn::image_view(pixels, encoding).to(networks_.front()->device().where);
   const at::Tensor rows = at::arange(images.size(0), images.options().dtype(at::kLong));
   at::Tensor sum;
   for (const auto& network : networks_) {
@@ -68,7 +68,7 @@ void Predictor::predict_each(
     RecordReader& reader,
     const std::function<void(const Record&, std::span<const float>)>& take) const {
   const Encoding& encoding = spec().encoding;
-  const std::int64_t windows_at_once = 4 * nn::prediction_batch(encoding);
+  const std::int64_t windows_at_once = 4 * nn::prediction_batch(*networks_.front());
   for (bool more = true; more;) {
     std::vector<Record> records;
     Texts sequences;

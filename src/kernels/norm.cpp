@@ -166,7 +166,7 @@ void norm_sums(Cpu /*cpu*/, const Norm& norm, const NormForward& pass) {
   sum_by_channel(norm, pass.sums, [&](Range range, double* totals) {
     HWY_DYNAMIC_DISPATCH(forward_sums)(pass.x, range, period_of(norm), totals);
   });
-  pass.sums[std::int64_t{2} * norm.channels] = static_cast<double>(*norm.live * norm.pixels);
+  store_count(norm, pass);
 }
 
 void norm_apply(Cpu /*cpu*/, const Norm& norm, const NormForward& pass) {

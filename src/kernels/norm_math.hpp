@@ -17,6 +17,10 @@ struct Moments {
   }
 };
 
+HCNN_HOST_DEVICE inline void store_count(const Norm& norm, const NormForward& pass) {
+  pass.sums[std::int64_t{2} * norm.channels] = static_cast<double>(*norm.live * norm.pixels);
+}
+
 HCNN_HOST_DEVICE inline Moments moments_of(const Norm& norm, const double* sums, int channel) {
   if (sums == nullptr) return {norm.running_mean[channel], norm.running_variance[channel], 0};
   const double count = sums[std::int64_t{2} * norm.channels];

@@ -1,7 +1,5 @@
 #include "hcnn/kernels/pool.hpp"
 
-#include <algorithm>
-
 #include "hcnn/base/parallel.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -21,11 +19,11 @@ HWY_INLINE void walk_pools(const PoolShape shape, Range images, const float* fro
   std::int64_t pooled = images.begin * shape.out_height() * shape.out_width() * channels;
   for (std::int64_t n = images.begin; n < images.end; ++n) {
     for (int top = 0; top < shape.height; top += shape.pool_height) {
-      const std::int64_t rows = std::min(shape.pool_height, shape.height - top);
+      const std::int64_t rows = shape.rows_from(top);
       for (int left = 0; left < shape.width; left += shape.pool_width, pooled += channels) {
-        const std::int64_t columns = std::min(shape.pool_width, shape.width - left);
+        const std::int64_t columns = shape.columns_from(left);
         const std::int64_t corner = ((n * shape.height + top) * shape.width + left) * channels;
-        const Vector share = splat(1.0F / static_cast<float>(rows * columns));
+        const Vector share = splat(shape.cell_share(top, left));
         for (std::int64_t c = 0; c < channels; c += kLanes) {
           Vector value = Forward ? splat(0) : hn::Mul(load(from + pooled + c, channels - c), share);
           for (std::int64_t row = 0; row < rows; ++row) {

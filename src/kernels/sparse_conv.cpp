@@ -130,7 +130,7 @@ void for_each_row(const ConvShape& shape, int first_channel, const Visit& visit)
   const int channels = std::min(kChannelBlock, shape.out - first_channel);
   for (std::int64_t tap = 0; tap < shape.taps(); ++tap) {
     for (std::int64_t kmer = 0; kmer < shape.in; ++kmer) {
-      visit(kmer, tap, (tap * shape.in + kmer) * shape.out + first_channel, channels);
+      visit(kmer, tap, shape.weight_row(tap, kmer) + first_channel, channels);
     }
   }
 }

@@ -96,6 +96,9 @@ Tensor conv(const Pass& pass, const Tensor& x, const Tensor& weight) {
                         .out = extent_of(weight, 0),
                         .kernel_height = extent_of(weight, 1),
                         .kernel_width = extent_of(weight, 2)};
+  if (pass.in_bfloat16)
+    return plain_conv(shape, x.to(at::kBFloat16), weight.to(at::kBFloat16)).to(x.scalar_type());
+  // On a GPU the plain form is cuDNN's, on tensor cores.
   const bool fills_vectors =
       shape.in % kernels::kChannelBlock == 0 || shape.out % kernels::kChannelBlock == 0;
   if (pass.form == Form::plain || !x.is_cpu() || !fills_vectors)

@@ -4,12 +4,26 @@
 #include <ATen/core/Tensor.h>
 
 #include "hcnn/kernels/device.hpp"
+#include "hcnn/nn/gpu.hpp"
 
 namespace hcnn::nn {
 
 // Calls launch(device), where `device` is the first argument of the kernels that serve `tensor`.
 template <class Launch>
-void on_device_of(const at::Tensor& /*tensor*/, const Launch& launch) {
+void on_device_of(const at::Tensor& tensor, const Launch& launch) {
+  if constexpr (kernels::kHasCuda) {
+    if (tensor.is_cuda()) {
+      // LibTorch reuses a freed block only for later work on the same stream.
+      std::vector<at::Tensor> workspaces;
+      const auto allocate = [&](std::size_t bytes) {
+        const auto size = static_cast<std::int64_t>(bytes);
+        return workspaces.emplace_back(tensor.new_empty({size}, tensor.options().dtype(at::kByte)))
+            .data_ptr();
+      };
+      launch(kernels::Cuda{gpu_stream(), allocate});
+      return;
+    }
+  }
   launch(kernels::Cpu{});
 }
 

@@ -25,13 +25,12 @@ void save_model(const std::filesystem::path& path, const Network& network, const
   write_safetensors(path, model_format(), std::move(file));
 }
 
-LoadedModel load_model(const std::filesystem::path& path, at::Device device) {
+LoadedModel load_model(const std::filesystem::path& path, const Device& device) {
   TensorFile file = read_safetensors(path, model_format());
   LoadedModel model;
   try {
     model.origin = {file.metadata.at("dataset_hash"), std::stoi(file.metadata.at("fold"))};
-    model.network =
-        std::make_unique<Network>(spec_from(file.metadata), at::dtype(at::kFloat).device(device));
+    model.network = std::make_unique<Network>(spec_from(file.metadata), device);
   } catch (const InputError& error) {
     refuse("{}: describes a model that this program does not know ({}); upgrade hcnn",
            path.string(), error.what());

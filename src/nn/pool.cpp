@@ -15,18 +15,22 @@ Tensor pool(const Pass& pass, const Tensor& x, Extent size) {
                                  .channels = extent_of(x, 3),
                                  .pool_height = std::min(size.height, extent_of(x, 1)),
                                  .pool_width = std::min(size.width, extent_of(x, 2))};
-  if (pass.form == Form::plain || !x.is_cpu()) {
+  if (pass.form == Form::plain) {
     const std::array<std::int64_t, 2> cells{shape.pool_height, shape.pool_width};
     return channels_last(at::avg_pool2d(channels_first(x), cells, cells, {0, 0}, /*ceil_mode=*/true,
                                         /*count_include_pad=*/false));
   }
   const Tensor y =
       x.new_empty({shape.batch, shape.out_height(), shape.out_width(), shape.channels});
-  kernels::pool(kernels::Cpu{}, shape, pointer_to(x.contiguous()), pointer_to(y));
+  on_device_of(x, [&](auto device) {
+    kernels::pool(device, shape, pointer_to(x.contiguous()), pointer_to(y));
+  });
   return with_gradient(y, {x}, [shape](const Tensor& y_gradient) {
     const Tensor gradient =
         y_gradient.new_empty({shape.batch, shape.height, shape.width, shape.channels});
-    kernels::pool_gradient(kernels::Cpu{}, shape, pointer_to(y_gradient), pointer_to(gradient));
+    on_device_of(gradient, [&](auto device) {
+      kernels::pool_gradient(device, shape, pointer_to(y_gradient), pointer_to(gradient));
+    });
     return std::vector{gradient};
   });
 }

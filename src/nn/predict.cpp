@@ -12,16 +12,18 @@ Tensor image_view(std::span<const Pixel> pixels, const Encoding& encoding) {
                        at::kShort);
 }
 
-std::int64_t prediction_batch(const Encoding& encoding) {
-  constexpr std::int64_t kPixelsInBatch = std::int64_t{1} << 17;
-  return std::clamp<std::int64_t>(kPixelsInBatch / Encoder(encoding).pixels(), 1, 1024);
+std::int64_t prediction_batch(const Network& network) {
+  const std::int64_t pixels_in_batch = std::int64_t{1}
+                                       << (network.device().where.is_cpu() ? 17 : 20);
+  return divide_up(pixels_in_batch,
+                   std::max<std::int64_t>(Encoder(network.spec().encoding).pixels(), 128));
 }
 
 Tensor window_probabilities(const Network& network, const Tensor& images, const Tensor& rows) {
   const at::NoGradGuard no_gradients;
   const Tensor result =
       network.parameters().flat().new_empty({rows.size(0), std::ssize(network.spec().classes)});
-  const std::int64_t batch = prediction_batch(network.spec().encoding);
+  const std::int64_t batch = prediction_batch(network);
   for (std::int64_t first = 0; first < rows.size(0); first += batch) {
     const Tensor logits =
         network.logits({}, images.index_select(0, rows.slice(0, first, first + batch)));

@@ -55,10 +55,11 @@ Probabilities predict_records(const nn::Network& network, const TrainingData& da
   const at::Tensor rows = at::from_blob(windows.data(), {std::ssize(windows)}, at::kLong)
                               .slice(0, mine.begin, mine.end);
   const at::Tensor share =
-      nn::window_probabilities(network, data.images, rows.to(network.device()));
+      nn::window_probabilities(network, data.images, rows.to(network.device().where));
   const at::Tensor all = share.new_zeros({std::ssize(windows), share.size(1)});
   all.slice(0, mine.begin, mine.end).copy_(share);
   nn::sum_over(group, all);
+  group.wait();
   return nn::mean_by_record(all, first_window);
 }
 

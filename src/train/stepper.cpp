@@ -6,6 +6,8 @@
 #include <ATen/ops/from_blob.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include "hcnn/nn/gpu.hpp"
+
 namespace hcnn {
 
 using at::Tensor;
@@ -38,6 +40,22 @@ void Stepper::load(const Plan& plan) {
 }
 
 void Stepper::step() {
+  constexpr int kWarmUpSteps = 3;
+  const nn::Device& device = network_->device();
+  const bool captures =
+      device.where.is_cuda() && (device.capture == nn::Capture::all ||
+                                 (device.capture == nn::Capture::single && group_->size() == 1));
+  if (!captures || steps_enqueued_++ < kWarmUpSteps) {
+    enqueue_step();
+    return;
+  }
+  group_->wait();  // a launch behind a stuck sum could block with no deadline
+  if (!graph_) graph_ = nn::capture_graph([this] { enqueue_step(); });
+  graph_();
+}
+
+// No value is read on the host here, and no tensor that outlives the step is replaced.
+void Stepper::enqueue_step() {
   const Tensor line = plan_.index_select(0, cursor_).squeeze(0);
   const auto field = [&](int index) { return line.narrow(0, index * rows_, rows_); };
   const nn::Pass pass{
@@ -72,6 +90,9 @@ void Stepper::apply_adam() {
   }
 }
 
-double Stepper::mean_loss() const { return loss_sum_.item<double>() / cursor_.item<double>(); }
+double Stepper::mean_loss() const {
+  group_->wait();
+  return loss_sum_.item<double>() / cursor_.item<double>();
+}
 
 }  // namespace hcnn

@@ -33,6 +33,15 @@ TEST(Collectives, SplitKeepsGroupsApart) {
   EXPECT_EQ(members[0], (world().size() + 1 - parity) / 2);
 }
 
+TEST(Collectives, RanksSeeEachOthersGpus) {
+  const auto views = gather_views(
+      world(), {.wish = DeviceWish::cuda, .gpus = std::vector<std::string>(world().rank(), "id")});
+  for (int rank = 0; rank < world().size(); ++rank) {
+    EXPECT_EQ(views.at(rank).wish, DeviceWish::cuda);
+    EXPECT_EQ(views.at(rank).gpus, std::vector<std::string>(rank, "id"));
+  }
+}
+
 TEST(Collectives, OneRanksErrorReachesAll) {
   const auto fail_on_last = [] {
     if (world().rank() == world().size() - 1) refuse("bad file");

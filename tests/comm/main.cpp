@@ -2,16 +2,26 @@
 
 #include "comm/world.hpp"
 #include "hcnn/comm/mpi.hpp"
-#include "hcnn/nn/runtime.hpp"
 
-hcnn::Communicator& hcnn::test::world() {
-  static MpiSession session;
-  return session.world();
-}
+namespace hcnn::test {
+namespace {
+
+Communicator* the_world = nullptr;
+nn::Runtime the_runtime;
+
+}  // namespace
+
+Communicator& world() { return *the_world; }
+const nn::Runtime& runtime() { return the_runtime; }
+
+}  // namespace hcnn::test
 
 int main(int argc, char** argv) {
+  using namespace hcnn;
   testing::InitGoogleTest(&argc, argv);
-  hcnn::test::world();
-  hcnn::nn::start_runtime(1);
+  MpiSession session;
+  test::the_world = &session.world();
+  test::the_runtime = nn::start_runtime(
+      {.threads = 1, .precision = nn::Precision::fp32, .deterministic = true}, session.world());
   return RUN_ALL_TESTS();
 }

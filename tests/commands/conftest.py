@@ -15,6 +15,7 @@ def trained(tmp_path_factory):
     data = write_csv(folder / "toy.csv", records)
     out = folder / "run"
     options = ["--data", data, "--k", 1, "--folds", 3, "--epochs", 4, "--batch-size", 50]
+    options += ["--deterministic", "--precision", "fp32"]
     done = run("hcnn-dist", *options, "--out", out, ranks=2)
     return SimpleNamespace(
         records=records,

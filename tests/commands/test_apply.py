@@ -8,7 +8,7 @@ from support import CLASSES, make_records, read_tsv, refused, result_of, run, wr
 
 
 def predict(model, data, out):
-    run("hcnn", "predict", model, data, "-o", out, "--force")
+    run("hcnn", "predict", model, data, "-o", out, "--force", "--precision", "fp32")
     rows = read_tsv(out)
     return rows, np.array([[float(row[f"p_{name}"]) for name in CLASSES] for row in rows])
 
@@ -22,7 +22,9 @@ def test_a_saved_model_repeats_its_folds_predictions_and_scores(trained, tmp_pat
     assert [(r["id"], r["label"]) for r in rows] == [(r["id"], r["label"]) for r in table]
     expected = [[float(row[f"p_{name}"]) for name in CLASSES] for row in table]
     np.testing.assert_allclose(probabilities, expected, atol=1e-5, equal_nan=False)
-    scores = json.loads(run("hcnn", "evaluate", model, data, "--json").stdout)
+    scores = json.loads(
+        run("hcnn", "evaluate", model, data, "--json", "--precision", "fp32").stdout
+    )
     assert scores == pytest.approx(result_of(trained.out)["folds"][0]["test"], abs=1e-3)
 
 

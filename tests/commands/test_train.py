@@ -15,7 +15,7 @@ def models_in(folder):
 
 
 def test_eight_ranks_learn_the_simulated_example(tmp_path):
-    done = run("hcnn-dist", ranks=8, cwd=tmp_path)
+    done = run("hcnn-dist", ranks=8, cwd=tmp_path, env=os.environ | {"CUDA_VISIBLE_DEVICES": ""})
     assert "simulated example" in done.stderr
     result = result_of(tmp_path / "runs/simulated")
     assert [fold["ranks"] for fold in result["folds"]] == [1] * 8 + [4] * 2
@@ -68,6 +68,8 @@ def test_a_terminal_gets_a_bar_through_mpirun(tmp_path):
         BIN / "hcnn-dist",
         "--fold",
         "0",
+        "--device",
+        "cpu",
         "--epochs",
         "3",
     ]

@@ -6,9 +6,10 @@ namespace hcnn::test {
 namespace {
 
 // The size of each group, a wave at a time.
-std::string layout(int jobs, int ranks, std::optional<int> ranks_per_job = {}) {
+std::string layout(int jobs, int ranks, std::optional<int> ranks_per_job = {},
+                   std::vector<std::string> gpus = {}) {
   std::string text;
-  for (const Wave& wave : schedule(jobs, ranks, ranks_per_job)) {
+  for (const Wave& wave : schedule(jobs, {ranks, ranks_per_job, std::move(gpus)})) {
     for (const Range group : wave.groups) text += std::to_string(group.size());
     text += '|';
   }
@@ -25,6 +26,13 @@ TEST(Schedule, RunsJobsSideBySideAndSharesRanksAmongTheLast) {
 TEST(Schedule, KeepsAGivenGroupSize) {
   EXPECT_EQ(layout(5, 8, 2), "2222|2|");
   EXPECT_THAT([] { layout(5, 8, 3); }, refuses_with("does not divide"));
+}
+
+TEST(Schedule, GivesNoGroupAGpuTwice) {
+  EXPECT_EQ(layout(5, 4, {}, {"a", "a", "a", "a"}), "1111|1|");
+  EXPECT_EQ(layout(5, 4, {}, {"a", "b", "a", "b"}), "1111|2|");
+  EXPECT_EQ(layout(2, 4, 2, {"a", "b", "a", "b"}), "22|");
+  EXPECT_THAT([] { layout(2, 4, 4, {"a", "b", "a", "b"}); }, refuses_with("ranks 0 and 2"));
 }
 
 }  // namespace

@@ -18,6 +18,7 @@
 #include "hcnn/nn/model_file.hpp"
 #include "support/dna.hpp"
 #include "support/files.hpp"
+#include "support/gpu.hpp"
 #include "support/tensors.hpp"
 
 namespace hcnn::test {
@@ -77,31 +78,34 @@ struct Dense {
   }
 };
 
-void expect_dense_twin(const Encoding& encoding, nn::Form form) {
+void expect_dense_twin(const Encoding& encoding, nn::Form form, const nn::Device& device) {
   SCOPED_TRACE(testing::Message() << "length " << encoding.length << ", form "
                                   << static_cast<int>(form));
   at::manual_seed(0);
   nn::Network network(
-      {.architecture = {.dropout = 0}, .encoding = encoding, .classes = {"a", "b", "c"}});
+      {.architecture = {.dropout = 0}, .encoding = encoding, .classes = {"a", "b", "c"}}, device);
   network.parameters().initialise(seeded(1));
   Dense dense;
   for (const nn::Parameter& parameter : network.parameters().all()) {
     const bool learned = parameter.kind != nn::Kind::statistic;
     if (parameter.kind == nn::Kind::undecayed)
-      parameter.value.detach().add_(at::randn(parameter.shape), 0.1);
-    dense.named[parameter.name] = parameter.value.detach().to(at::kDouble).requires_grad_(learned);
+      parameter.value.detach().add_(at::randn(parameter.shape).to(device.where), 0.1);
+    dense.named[parameter.name] =
+        parameter.value.detach().cpu().to(at::kDouble).requires_grad_(learned);
   }
   const Encoder encoder(encoding);
   const Tensor images =
       at::randint(encoding.channels() + 1, {6, encoder.height(), encoder.width()}, at::kShort);
   const auto solo = solo_communicator();
   const Tensor actual = network.logits(
-      {.form = form, .group = solo.get(), .live = at::full({1}, 6, at::kLong)}, images);
+      {.form = form, .group = solo.get(), .live = at::full({1}, 6, at::kLong).to(device.where)},
+      images.to(device.where));
   const Tensor expected = dense.logits(images, encoding.channels());
   EXPECT_TRUE(close(actual, expected, 1e-4));
 
   const Tensor weights = at::randn(actual.sizes());
-  torch::autograd::backward({(actual * weights).sum(), (expected * weights).sum()});
+  torch::autograd::backward(
+      {(actual * weights.to(device.where)).sum(), (expected * weights).sum()});
   for (const nn::Parameter& parameter : network.parameters().all()) {
     const Tensor& twin = dense.named[parameter.name];
     EXPECT_TRUE(parameter.kind == nn::Kind::statistic
@@ -111,17 +115,36 @@ void expect_dense_twin(const Encoding& encoding, nn::Form form) {
   }
   const at::NoGradGuard no_gradients;
   dense.training = false;
-  EXPECT_TRUE(close(network.logits({.form = form}, images),
+  EXPECT_TRUE(close(network.logits({.form = form}, images.to(device.where)),
                     dense.logits(images, encoding.channels()), 1e-4));
 }
 
-TEST(Hcnn, HasTheLogitsAndEveryGradientOfTheDenseModel) {
+class HcnnTwin : public OnEachDevice {};
+
+TEST_P(HcnnTwin, HasTheLogitsAndEveryGradientOfTheDenseModel) {
   for (const nn::Form form : {nn::Form::tuned, nn::Form::plain}) {
-    expect_dense_twin({.k = 4, .length = 500}, form);
-    expect_dense_twin({.k = 1, .length = 60}, form);
-    expect_dense_twin({.k = 2, .length = 70}, form);
+    expect_dense_twin({.k = 4, .length = 500}, form, device());
+    expect_dense_twin({.k = 1, .length = 60}, form, device());
+    expect_dense_twin({.k = 2, .length = 70}, form, device());
   }
 }
+
+TEST_P(HcnnTwin, InBfloat16IsNearItselfInFloat) {
+  const auto logits = [](nn::Precision precision) {
+    nn::Network network({.encoding = {.length = 60}, .classes = {"a", "b"}},
+                        {device().where, precision});
+    network.parameters().initialise(seeded(1));
+    at::manual_seed(0);
+    const auto solo = solo_communicator();
+    const Tensor ones = at::full({8}, 1, at::kLong).to(device().where);
+    const Tensor images = at::randint(257, {8, 8, 8}, at::kShort).to(device().where);
+    return network.logits({.group = solo.get(), .live = ones.sum(), .dropout_keys = ones}, images);
+  };
+  EXPECT_TRUE(close(logits(nn::Precision::bf16), logits(nn::Precision::fp32), 0.05));
+  EXPECT_FALSE(close(logits(nn::Precision::bf16), logits(nn::Precision::fp32), 1e-5));
+}
+
+HCNN_ON_EACH_DEVICE(HcnnTwin);
 
 TEST(Hcnn, HasThePapersSize) {
   EXPECT_EQ(nn::Network({.encoding = {.length = 500}, .classes = {"0", "1"}}).parameters().count(),

@@ -23,7 +23,17 @@ template <class... Args>
 // A user's text as a message shows it: quoted, cut short, and with control bytes spelt out.
 std::string shown(std::string_view text);
 
-// 2 for an InputError and 1 for anything else.
+// An error that every rank of a group throws at the same point, so that one can report it and all
+// can end in good order. Any other error leaves the others waiting, and must abort the job.
+class GroupError : public std::runtime_error {
+ public:
+  GroupError(const std::string& message, int exit_status)
+      : std::runtime_error(message), status(exit_status) {}
+
+  int status;
+};
+
+// 2 for an InputError, a GroupError's own, and 1 for anything else.
 int exit_status(const std::exception& error);
 
 }  // namespace hcnn

@@ -1,12 +1,13 @@
 // The collectives that a group of ranks needs. Every rank makes the same calls in the same order.
 #pragma once
 
-#include <exception>
 #include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
+
+#include "hcnn/base/error.hpp"
 
 namespace hcnn {
 
@@ -22,6 +23,10 @@ class Communicator {
   virtual void sum(std::span<float> values) = 0;
   virtual void sum(std::span<double> values) = 0;
 
+  // A GPU's sums are only enqueued. Call this before anything that would wait for them with no
+  // deadline, such as reading a tensor.
+  virtual void wait() {}
+
   // Every rank's text, in order of rank.
   virtual std::vector<std::string> gather(const std::string& text) = 0;
 
@@ -35,17 +40,8 @@ class Communicator {
 // Rank 0 of 1.
 std::unique_ptr<Communicator> solo_communicator();
 
-// An error that every rank of a group throws at the same point, so that one can report it and all
-// can end in good order. Any other error leaves the others waiting, and must abort the job.
-class GroupError : public std::runtime_error {
- public:
-  GroupError(const std::string& message, int exit_status)
-      : std::runtime_error(message), status(exit_status) {}
-
-  int status;
-};
-
-// Runs `work`, which must not communicate. If it throws on any rank, all throw the first's error.
+// Runs `work`, which must not communicate. If it throws on any rank, all throw the first such
+// rank's error as a GroupError.
 void together(Communicator& group, const std::function<void()>& work);
 
 }  // namespace hcnn

@@ -3,11 +3,18 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "hcnn/base/parallel.hpp"
 
 namespace hcnn {
+
+struct RankLayout {
+  int ranks = 1;
+  std::optional<int> ranks_per_job;
+  std::vector<std::string> gpu_of_rank;  // empty on the CPU
+};
 
 // Jobs that run side by side. Job `first_job + i` runs on the ranks groups[i]; other ranks idle.
 struct Wave {
@@ -15,8 +22,8 @@ struct Wave {
   std::vector<Range> groups;
 };
 
-// One rank a job while there are enough jobs; the last few share all ranks. With `ranks_per_job`,
-// every group has that size, and InputError is thrown unless it divides `ranks`.
-std::vector<Wave> schedule(std::int64_t jobs, int ranks, std::optional<int> ranks_per_job);
+// One rank a job while there are enough jobs; the last few share all ranks, but no group has a GPU
+// twice. With `ranks_per_job` every group has that size, or InputError is thrown.
+std::vector<Wave> schedule(std::int64_t jobs, const RankLayout& layout);
 
 }  // namespace hcnn

@@ -9,6 +9,7 @@
 
 #include "hcnn/dataset/folds.hpp"
 #include "hcnn/io/record_reader.hpp"
+#include "hcnn/nn/device_options.hpp"
 #include "hcnn/nn/spec.hpp"
 #include "hcnn/train/settings.hpp"
 
@@ -34,7 +35,7 @@ struct RunSettings {
   std::filesystem::path out;
   std::vector<int> only_folds;
   std::optional<int> ranks_per_fold;
-  std::optional<int> threads;
+  nn::DeviceOptions device;
 
   [[nodiscard]] FoldRule fold_rule() const {
     return {

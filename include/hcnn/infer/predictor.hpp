@@ -10,6 +10,7 @@
 #include "hcnn/dataset/lists.hpp"
 #include "hcnn/io/record_reader.hpp"
 #include "hcnn/metrics/scores.hpp"
+#include "hcnn/nn/runtime.hpp"
 #include "hcnn/nn/spec.hpp"
 
 namespace hcnn {
@@ -21,7 +22,7 @@ class Network;
 class Predictor {
  public:
   // `path` is a model file, or a folder above several of one dataset and model.
-  explicit Predictor(const std::filesystem::path& path);
+  Predictor(const std::filesystem::path& path, const nn::Device& device);
   Predictor(const Predictor&) = delete;
   Predictor& operator=(const Predictor&) = delete;
   ~Predictor();

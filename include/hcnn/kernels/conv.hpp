@@ -29,6 +29,16 @@ struct ConvShape {
     return std::int64_t{taps()} * in * out;
   }
 
+  [[nodiscard]] HCNN_HOST_DEVICE bool holds(int y, int x) const {
+    return y >= 0 && y < height && x >= 0 && x < width;
+  }
+
+  // Where the weights from one input channel through one tap begin.
+  [[nodiscard]] HCNN_HOST_DEVICE std::int64_t weight_row(std::int64_t tap,
+                                                         std::int64_t channel) const {
+    return (tap * in + channel) * out;
+  }
+
   // The convolution that carries gradients back. Its kernel is this one's, turned half round.
   [[nodiscard]] ConvShape transposed() const {
     return {batch,
@@ -49,6 +59,11 @@ void gather(Cpu cpu, const ConvShape& shape, const Pixel* image, const float* we
             float* output);
 void scatter(Cpu cpu, const ConvShape& shape, const Pixel* image, const float* output_gradient,
              float* weight_gradient);
+
+void gather(const Cuda& cuda, const ConvShape& shape, const Pixel* image, const float* weights,
+            float* output);
+void scatter(const Cuda& cuda, const ConvShape& shape, const Pixel* image,
+             const float* output_gradient, float* weight_gradient);
 
 // Dense kernels work on whole blocks of this many output channels.
 inline constexpr int kChannelBlock = 16;

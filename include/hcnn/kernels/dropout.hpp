@@ -37,5 +37,6 @@ struct Dropout {
 
 // Serves both directions.
 void drop_out(Cpu cpu, const Dropout& dropout, const float* input, float* output);
+void drop_out(const Cuda& cuda, const Dropout& dropout, const float* input, float* output);
 
 }  // namespace hcnn::kernels

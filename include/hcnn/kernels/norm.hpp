@@ -64,4 +64,9 @@ void norm_apply(Cpu cpu, const Norm& norm, const NormForward& pass);
 void norm_gradient_sums(Cpu cpu, const Norm& norm, const NormBackward& pass);
 void norm_gradient_apply(Cpu cpu, const Norm& norm, const NormBackward& pass);
 
+void norm_sums(const Cuda& cuda, const Norm& norm, const NormForward& pass);
+void norm_apply(const Cuda& cuda, const Norm& norm, const NormForward& pass);
+void norm_gradient_sums(const Cuda& cuda, const Norm& norm, const NormBackward& pass);
+void norm_gradient_apply(const Cuda& cuda, const Norm& norm, const NormBackward& pass);
+
 }  // namespace hcnn::kernels

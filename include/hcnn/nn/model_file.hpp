@@ -23,6 +23,6 @@ struct LoadedModel {
 void save_model(const std::filesystem::path& path, const Network& network, const Origin& origin);
 
 // Throws InputError for a file that is damaged, foreign or of a newer version.
-LoadedModel load_model(const std::filesystem::path& path, at::Device device = at::kCPU);
+LoadedModel load_model(const std::filesystem::path& path, const Device& device = {});
 
 }  // namespace hcnn::nn

@@ -5,6 +5,7 @@
 
 #include "hcnn/nn/ops.hpp"
 #include "hcnn/nn/parameters.hpp"
+#include "hcnn/nn/runtime.hpp"
 #include "hcnn/nn/spec.hpp"
 
 namespace hcnn::nn {
@@ -14,22 +15,21 @@ using Layer = std::function<Tensor(const Pass&, const Tensor&)>;
 class Network {
  public:
   // Its values are zero until they are initialised or loaded.
-  explicit Network(Spec spec, const at::TensorOptions& options = at::kFloat);
+  explicit Network(Spec spec, const Device& device = {});
   Network(const Network&) = delete;  // layers point into the parameters
   Network& operator=(const Network&) = delete;
 
   [[nodiscard]] const Spec& spec() const { return spec_; }
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
   Parameters& parameters() { return parameters_; }
-  [[nodiscard]] at::Device device() const { return parameters_.flat().device(); }
+  [[nodiscard]] const Device& device() const { return device_; }
 
   // `images` is int16 [batch, height, width]. Returns [batch, classes].
-  [[nodiscard]] Tensor logits(const Pass& pass, const Tensor& images) const {
-    return layers_(pass, images);
-  }
+  [[nodiscard]] Tensor logits(Pass pass, const Tensor& images) const;
 
  private:
   Spec spec_;
+  Device device_;
   Parameters parameters_;
   Layer layers_;
 };

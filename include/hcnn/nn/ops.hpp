@@ -21,6 +21,7 @@ enum class Form : std::uint8_t { tuned, plain };
 // How a batch goes through a network. The default is prediction.
 struct Pass {
   Form form = Form::tuned;
+  bool in_bfloat16 = false;  // for dense convolutions
   // The rest is set in training.
   Communicator* group = nullptr;  // the ranks that share the batch
   Tensor live;                    // int64 [1]: the rows that are real. Later ones are padding.

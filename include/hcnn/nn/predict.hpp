@@ -12,8 +12,8 @@ namespace hcnn::nn {
 // `pixels` as int16 [windows, height, width], not copied.
 Tensor image_view(std::span<const Pixel> pixels, const Encoding& encoding);
 
-// How many images of this size to predict at a time.
-std::int64_t prediction_batch(const Encoding& encoding);
+// How many images to predict at a time.
+std::int64_t prediction_batch(const Network& network);
 
 // Float32 [rows, classes] for the given rows of `images`, on the network's device.
 Tensor window_probabilities(const Network& network, const Tensor& images, const Tensor& rows);

@@ -17,7 +17,8 @@ class Stepper {
   // Begins an epoch. Every plan of one Stepper has the same shape.
   void load(const Plan& plan);
 
-  // Takes the plan's next step: forward, backward, one all-reduce of the gradients, and Adam.
+  // Takes the plan's next step: forward, backward, one all-reduce of the gradients, and Adam. On a
+  // GPU it only enqueues them, after the first few times as one captured graph.
   void step();
 
   // The group's mean loss over the steps since load().
@@ -27,6 +28,7 @@ class Stepper {
   [[nodiscard]] at::Tensor gradient() const { return gradient_.slice(0, 0, -1); }
 
  private:
+  void enqueue_step();
   void apply_adam();
 
   nn::Network* network_;
@@ -42,6 +44,8 @@ class Stepper {
   at::Tensor adam_steps_;
   at::Tensor adam_mean_;
   at::Tensor adam_square_;
+  std::int64_t steps_enqueued_ = 0;
+  std::function<void()> graph_;  // last, so that it goes before the tensors that it uses
 };
 
 }  // namespace hcnn

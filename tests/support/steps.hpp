@@ -1,0 +1,69 @@
+// A few steps of training with dropout on, to compare between layouts and devices.
+#pragma once
+
+#include "hcnn/nn/predict.hpp"
+#include "hcnn/train/loop.hpp"
+#include "hcnn/train/stepper.hpp"
+#include "support/dna.hpp"
+#include "support/tensors.hpp"
+
+namespace hcnn::test {
+
+struct Steps {
+  std::vector<at::Tensor> gradients;
+  std::vector<double> losses;
+  at::Tensor change;
+  std::vector<float> probabilities;
+};
+
+inline Steps train_steps(const nn::Device& device, Communicator& group) {
+  const Dataset dataset =
+      dataset_of(random_records(seeded(1), 60, 130), {.k = 2, .length = 130}, 3);
+  const Windows windows(dataset.sequences, dataset.encoding);
+  const std::vector<Pixel> pixels = encode_all(dataset.sequences, dataset.encoding);
+  const TrainingData data{dataset, windows,
+                          nn::image_view(pixels, dataset.encoding).to(device.where)};
+  nn::Network network({.encoding = dataset.encoding, .classes = dataset.classes}, device);
+  network.parameters().initialise(seeded(2));
+  const at::Tensor start = network.parameters().flat().clone();
+
+  Steps steps;
+  // Two epochs in batches of 17 and 18 make uneven shards, and replay a graph on a new plan. The
+  // last batches, of 5 and 2, leave ranks with no record.
+  for (const auto& [count, batch_size, epochs] : {std::tuple(53, 19, 2), {5, 5, 1}, {2, 2, 1}}) {
+    std::vector<Sample> samples(count);
+    for (int i = 0; i < count; ++i) samples[i] = {i, dataset.labels[i]};
+    Stepper stepper(network, data.images, {.learning_rate = 1e-4}, group);
+    for (int epoch = 1; epoch <= epochs; ++epoch) {
+      const Plan plan =
+          plan_epoch(samples, batch_size, {.seed = 5}, epoch, {group.rank(), group.size()});
+      stepper.load(plan);
+      for (int step = 0; step < plan.steps; ++step) {
+        stepper.step();
+        steps.losses.push_back(stepper.mean_loss());
+        steps.gradients.push_back(stepper.gradient().clone());
+      }
+    }
+  }
+  steps.change = network.parameters().flat().sub(start).cpu();
+  steps.probabilities =
+      predict_records(network, data, std::array{55, 56, 57, 58, 59}, group).values;
+  return steps;
+}
+
+// `slack` widens the tolerances where the two use different libraries.
+inline void expect_same_steps(const Steps& expected, const Steps& actual, double slack = 1) {
+  for (std::size_t step = 0; step < expected.losses.size(); ++step) {
+    EXPECT_NEAR(actual.losses[step], expected.losses[step], 1e-5 * slack) << step;
+    // Adam turns the rounding of a gradient near zero into a whole step, so later ones drift.
+    EXPECT_TRUE(
+        close(actual.gradients[step], expected.gradients[step], (step == 0 ? 2e-5 : 1e-3) * slack))
+        << step;
+  }
+  EXPECT_TRUE(close(actual.change, expected.change, 1e-4 * slack));
+  ASSERT_EQ(actual.probabilities.size(), 15U);
+  for (std::size_t i = 0; i < 15; ++i)
+    EXPECT_NEAR(actual.probabilities[i], expected.probabilities[i], 1e-4 * slack);
+}
+
+}  // namespace hcnn::test

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.26)
 project(hcnn VERSION 0.1.0 LANGUAGES C CXX) # FindHDF5 and FindMPI probe with C.
 
 option(HCNN_CUDA "Build the GPU path" OFF)

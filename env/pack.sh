@@ -23,7 +23,9 @@ files_of cli11 gmock gtest hdf5 highfive libhwy libpmix libzlib nlohmann_json op
 
 # Then each library of the environment that those load, the C++ run time among them.
 (cd "$pack" && find bin lib -type f -printf "$prefix/%p\0") | { xargs -0 ldd 2>/dev/null || true; } |
-  grep -oP "=> \K\Q$prefix\E\S+" | sort -u | xargs cp -L --no-clobber -t "$pack/lib" || true
+  grep -oP "=> \K\Q$prefix\E\S+" | sort -u | while read -r library; do
+  [ -e "$pack/lib/${library##*/}" ] || cp -L "$library" "$pack/lib"
+done
 "$prefix/bin/strip" --strip-debug "$pack"/lib/{libstdc++.so.6,libgcc_s.so.1}
 ln -s libstdc++.so.6 "$pack/lib/libstdc++.so"
 echo "$prefix" >"$pack/prefix"

@@ -35,7 +35,21 @@ def fingerprint(entry: dict[str, str]) -> str:
 def passes(entry: dict[str, str]) -> bool:
     mark = PASSED / fingerprint(entry)
     if not mark.exists():
-        command = ["clang-tidy", "--quiet", "-p", entry["directory"], entry["file"]]
+        # GCC searches its environment's headers and its own omp.h unasked, and clang does not.
+        compiler = shlex.split(entry["command"])[0]
+        own = output_of([compiler, "-print-file-name=include"], entry["directory"]).strip()
+        folders = [
+            f"--extra-arg=-idirafter{f}" for f in (Path(compiler).parents[1] / "include", own)
+        ]
+        command = [
+            "clang-tidy",
+            "--quiet",
+            "--extra-arg=-Wno-unknown-warning-option",
+            *folders,
+            "-p",
+            entry["directory"],
+            entry["file"],
+        ]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode != 0:
             print(done.stdout + done.stderr, flush=True)

@@ -35,9 +35,9 @@ def time_pytorch(device: torch.device) -> tuple[float, float]:
     """The seconds that compiling takes, and those of a step in bfloat16 on a ready dense batch."""
     torch.backends.cudnn.benchmark = True
     start = time.perf_counter()
-    model = twin.hcnn(256, 16, 32, 2).to(device)
+    model, inputs = twin.build("hcnn", torch.randint(256, (BATCH, 16, 32), device=device), 256, 2)
     model.compile()  # type: ignore[no-untyped-call]
-    inputs = twin.one_hot(torch.randint(256, (BATCH, 16, 32), device=device), 256).bfloat16()
+    inputs = inputs.bfloat16()
     labels = torch.arange(BATCH, device=device) % 2
     train = twin.training_step(model, bfloat16=True)
 

@@ -16,22 +16,21 @@ from measure import calls_per_second
 BATCH_SIZES = (32, 64, 128, 300)
 
 
-def main(path: str) -> None:
+def main(name: str, path: str) -> None:
     with h5py.File(path) as file:
         channels, classes = 4 ** int(file.attrs["k"]), len(file.attrs["classes"])
         images = torch.from_numpy(file["image"][: max(BATCH_SIZES)])
-    model = twin.hcnn(channels, images.shape[1], images.shape[2], classes)
+    model, inputs = twin.build(name, images, channels, classes)
     step = twin.training_step(model)
     training, prediction = [], []
     for size in BATCH_SIZES:
-        inputs = twin.one_hot(images[:size], channels)
-        labels = torch.arange(size) % classes
+        batch, labels = inputs[:size], torch.arange(size) % classes
         model.train()
-        training.append((size * calls_per_second(partial(step, inputs, labels)), size))
+        training.append((size * calls_per_second(partial(step, batch, labels)), size))
         model.eval()
         with torch.inference_mode():
-            prediction.append((size * calls_per_second(partial(model, inputs)), size))
-    parameters = sum(weight.numel() for weight in model.parameters())
+            prediction.append((size * calls_per_second(partial(model, batch)), size))
+    parameters = twin.parameter_count(model)
     print(
         json.dumps(
             {"training": max(training), "prediction": max(prediction), "parameters": parameters}
@@ -40,4 +39,4 @@ def main(path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -1,4 +1,4 @@
-"""HCNN as a PyTorch user would write it for speed: dense input, channels-last, fused Adam."""
+"""The networks as a PyTorch user would write them for speed: channels-last, with fused Adam."""
 
 from collections.abc import Callable
 
@@ -7,23 +7,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 
-def conv(inputs: int, outputs: int, side: int) -> nn.Module:
-    if side % 2 == 1:
-        return nn.Conv2d(inputs, outputs, side, padding=side // 2, bias=False)
-    pad = nn.ZeroPad2d((side // 2 - 1, side // 2) * 2)
-    return nn.Sequential(pad, nn.Conv2d(inputs, outputs, side, bias=False))
-
-
 def norm(channels: int) -> nn.Module:
     return nn.BatchNorm2d(channels, eps=1e-3, momentum=0.65)
-
-
-def pool() -> nn.Module:
-    return nn.AvgPool2d(2, ceil_mode=True, count_include_pad=False)
-
-
-def shortcut(inputs: int) -> nn.Module:
-    return nn.Identity() if inputs == 32 else conv(inputs, 32, 1)
 
 
 class Sum(nn.Module):
@@ -37,30 +22,104 @@ class Sum(nn.Module):
         return total
 
 
-def residual(inputs: int, first: int, second: int) -> nn.Module:
-    body = nn.Sequential(conv(inputs, 4, first), norm(4), nn.ELU(), conv(4, 32, second), norm(32))
-    return nn.Sequential(Sum(body, shortcut(inputs)), nn.ELU())
+class HcnnParts:
+    """With `flat`, those of seq-HCNN."""
+
+    def __init__(self, *, flat: bool) -> None:
+        self.flat = flat
+
+    def square(self, side: int) -> tuple[int, int]:
+        return (1, side * side) if self.flat else (side, side)
+
+    def conv(self, inputs: int, outputs: int, side: int) -> nn.Module:
+        height, width = kernel = self.square(side)
+        if side % 2 == 1:
+            return nn.Conv2d(inputs, outputs, kernel, padding=(height // 2, width // 2), bias=False)
+        pad = nn.ZeroPad2d(((width - 1) // 2, width // 2, (height - 1) // 2, height // 2))
+        return nn.Sequential(pad, nn.Conv2d(inputs, outputs, kernel, bias=False))
+
+    def pool(self) -> nn.Module:
+        return nn.AvgPool2d(self.square(2), ceil_mode=True, count_include_pad=False)
+
+    def shortcut(self, inputs: int) -> nn.Module:
+        return nn.Identity() if inputs == 32 else self.conv(inputs, 32, 1)
+
+    def residual(self, inputs: int, first: int, second: int) -> nn.Module:
+        link = self.conv(inputs, 4, first), norm(4), nn.ELU()
+        body = nn.Sequential(*link, self.conv(4, 32, second), norm(32))
+        return nn.Sequential(Sum(body, self.shortcut(inputs)), nn.ELU())
+
+    def block(self, inputs: int, *sides: int) -> nn.Module:
+        branches = self.residual(inputs, *sides[:2]), self.residual(inputs, *sides[2:])
+        return nn.Sequential(Sum(*branches, self.shortcut(inputs)), norm(32), nn.ELU())
 
 
-def block(inputs: int, *sides: int) -> nn.Module:
-    branches = residual(inputs, *sides[:2]), residual(inputs, *sides[2:]), shortcut(inputs)
-    return nn.Sequential(Sum(*branches), norm(32), nn.ELU())
-
-
-def hcnn(channels: int, height: int, width: int, classes: int) -> nn.Module:
-    pooled = -(-height // 16) * -(-width // 16) * 32
-    model = nn.Sequential(
+def hcnn(channels: int, classes: int, *, flat: bool) -> nn.Module:
+    parts = HcnnParts(flat=flat)
+    conv, pool, block = parts.conv, parts.pool, parts.block
+    return nn.Sequential(
         *(conv(channels, 64, 7), norm(64), conv(64, 64, 5), norm(64), nn.ELU(), pool()),
         *(block(64, 8, 4, 4, 3), block(32, 3, 3, 3, 3), pool()),
         *(block(32, 2, 4, 4, 3), block(32, 2, 2, 2, 2), block(32, 3, 2, 2, 3), pool()),
         *(norm(32), nn.ELU(), pool(), nn.Flatten()),
-        *(nn.Linear(pooled, 100), nn.ELU(), nn.Dropout()),
+        *(nn.LazyLinear(100), nn.ELU(), nn.Dropout()),
         *(nn.Linear(100, 50), nn.ELU(), nn.Dropout(), nn.Linear(50, classes)),
     )
+
+
+def seq_cnn(channels: int, classes: int) -> nn.Module:
+    return nn.Sequential(
+        *(nn.Conv2d(channels, 60, (1, 7), (1, 2), (0, 3)), nn.ELU()),
+        nn.MaxPool2d((1, 3), (1, 3), ceil_mode=True),
+        *(nn.Conv2d(60, 30, (1, 5), (1, 2), (0, 2)), nn.ELU()),
+        nn.MaxPool2d((1, 3), (1, 2), ceil_mode=True),
+        *(nn.Flatten(), nn.Dropout(), nn.LazyLinear(100), nn.ELU()),
+        *(nn.Dropout(), nn.Linear(100, classes)),
+    )
+
+
+class BiLstm(nn.Module):
+    def __init__(self, tokens: int, classes: int) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(tokens, 32)
+        self.front = nn.Sequential(
+            nn.Conv1d(32, 32, 3, padding=1), nn.ReLU(), nn.MaxPool1d(2, ceil_mode=True)
+        )
+        self.lstm1 = nn.LSTM(32, 100, bidirectional=True)  # type: ignore[no-untyped-call]
+        self.lstm2 = nn.LSTM(200, 128, bidirectional=True)  # type: ignore[no-untyped-call]
+        self.head = nn.Sequential(nn.Dropout(0.3), nn.Linear(256, classes))
+
+    def forward(self, tokens: Tensor) -> Tensor:
+        x = self.front(self.embedding(tokens).transpose(1, 2)).permute(2, 0, 1)
+        _, (last, _) = self.lstm2(self.lstm1(x)[0])
+        logits: Tensor = self.head(torch.cat(tuple(last), 1))
+        return logits
+
+
+def build(name: str, images: Tensor, channels: int, classes: int) -> tuple[nn.Module, Tensor]:
+    """A network and its input, from [batch, height, width] pixels in the layout that it reads."""
+    if name == "lstm":
+        inputs = images.flatten(1).long()
+        if channels > 4:
+            inputs = functional.one_hot(inputs, channels + 1).sum(1)[:, : min(100, channels)]
+        model: nn.Module = BiLstm(256 if channels > 4 else 5, classes)
+    else:
+        inputs = one_hot(images, channels)
+        model = (
+            seq_cnn(channels, classes)
+            if name == "seq-cnn"
+            else hcnn(channels, classes, flat=name == "seq-hcnn")
+        )
+    model.to(images.device)(inputs[:2])  # which sizes the lazy layers
     for weight in model.parameters():
         if weight.dim() == 4:
             weight.data = weight.data.contiguous(memory_format=torch.channels_last)
-    return model
+    return model, inputs
+
+
+def parameter_count(model: nn.Module) -> int:
+    """Without the second bias of PyTorch's LSTM, which only adds to its first."""
+    return sum(weight.numel() for name, weight in model.named_parameters() if "bias_hh" not in name)
 
 
 def one_hot(images: Tensor, channels: int) -> Tensor:

@@ -18,6 +18,9 @@ dependencies:
   - libhwy=1
   - nlohmann_json=3
   - xxhash=0.8
+  - libsvm=337
+  - libcurl=8
+  - openssl=3
   - zlib=1
   - gtest=1
   - gmock=1

@@ -7,5 +7,5 @@ hcnn_program(hcnn-dist
   LINK launch_options hcnn::experiment hcnn::mpi)
 
 hcnn_program(hcnn
-  SOURCES hcnn_main.cpp apply_commands.cpp
+  SOURCES hcnn_main.cpp apply_commands.cpp report_command.cpp
   LINK launch_options hcnn::infer)

@@ -70,9 +70,10 @@ void evaluate_file(const ApplyOptions& options) {
     scores = evaluate(predictor, reader, progress);
     return scores.n;
   });
-  std::cout << (options.json ? json_text(scores)
-                             : aligned({with_metric_names({"records"}),
-                                        with_metrics({std::to_string(scores.n)}, scores)}));
+  std::cout << (options.json
+                    ? json_text(scores)
+                    : as_text({.rows = {with_metric_names({"records"}),
+                                        with_metrics({std::to_string(scores.n)}, scores)}}));
 }
 
 }  // namespace

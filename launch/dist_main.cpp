@@ -7,7 +7,7 @@ int main(int argc, char** argv) {
   Communicator& world = session.world();
   const cli::Program program{.name = "hcnn-dist",
                              .summary = "Trains DNA sequence classifiers, alone or under mpirun.",
-                             .commands = {train_command(world)},
+                             .commands = {train_command(world), reproduce_command(world)},
                              .first_is_default = true};
   try {
     cli::Action action;

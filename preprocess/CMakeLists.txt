@@ -1,1 +1,3 @@
-hcnn_program(hcnn-preprocess SOURCES main.cpp encode.cpp inspect.cpp LINK hcnn::cli hcnn::report)
+hcnn_program(hcnn-preprocess
+  SOURCES curves.cpp encode.cpp fetch.cpp inspect.cpp main.cpp
+  LINK hcnn::cli hcnn::fetch)

@@ -7,5 +7,7 @@ namespace hcnn {
 
 cli::Command encode_command();
 cli::Command inspect_command();
+cli::Command fetch_command();
+cli::Command curves_command();
 
 }  // namespace hcnn

@@ -49,7 +49,8 @@ cli::Action declare(CLI::App& app) {
   app.add_flag("--each", options->each, "Make one dataset of each input");
   cli::add_force_flag(app, options->existing);
   cli::add_threads_option(app, options->threads);
-  cli::add_encoding_options(app, options->encoding);
+  cli::add_window_options(app, options->encoding);
+  cli::add_curve_option(app, options->encoding);
   cli::add_column_options(app, options->columns);
   return [options] { encode(*options); };
 }

@@ -18,15 +18,23 @@ hcnn_module(io
 hcnn_module(dataset
   SOURCES dataset/class_table.cpp dataset/collect.cpp dataset/dataset.cpp dataset/file.cpp
           dataset/folds.cpp dataset/hdf5.cpp dataset/leakage.cpp dataset/overlaps.cpp
-          dataset/simulated.cpp dataset/stretches.cpp dataset/units.cpp
+          dataset/paper.cpp dataset/simulated.cpp dataset/stretches.cpp dataset/units.cpp
   PUBLIC hcnn::io
   PRIVATE HighFive::HighFive nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
-hcnn_module(metrics SOURCES metrics/scores.cpp)
+hcnn_module(metrics SOURCES metrics/interval.cpp metrics/ranking.cpp metrics/scores.cpp)
 
 hcnn_module(report
-  SOURCES report/describe.cpp report/json.cpp report/progress.cpp report/tables.cpp
+  SOURCES report/chart.cpp report/dataset_section.cpp report/describe.cpp report/json.cpp
+          report/markup.cpp report/model_section.cpp report/page.cpp report/paper_tables.cpp
+          report/picture.cpp report/progress.cpp report/results.cpp report/summary.cpp
+          report/tables.cpp report/test_details.cpp
   PUBLIC hcnn::dataset hcnn::metrics nlohmann_json::nlohmann_json)
+
+hcnn_module(fetch
+  SOURCES fetch/download.cpp
+  PUBLIC hcnn::report
+  PRIVATE CURL::libcurl OpenSSL::Crypto)
 
 hcnn_module(cli
   SOURCES cli/program.cpp
@@ -34,9 +42,9 @@ hcnn_module(cli
 target_compile_definitions(hcnn_cli PRIVATE HCNN_VERSION="${PROJECT_VERSION}")
 
 hcnn_module(kernels
-  SOURCES kernels/conv.cpp kernels/device.cpp kernels/dropout.cpp kernels/memory.cpp
-          kernels/norm.cpp kernels/pool.cpp kernels/product.cpp kernels/sparse_conv.cpp kernels/winograd.cpp
-          kernels/winograd_tiles.cpp
+  SOURCES kernels/conv.cpp kernels/device.cpp kernels/dropout.cpp kernels/lstm.cpp
+          kernels/memory.cpp kernels/norm.cpp kernels/pool.cpp kernels/product.cpp
+          kernels/sparse_conv.cpp kernels/winograd.cpp kernels/winograd_tiles.cpp
   PUBLIC hcnn::sequence hwy::hwy)
 # Vectors of a size unknown at compile time cannot be held in arrays. The other sets named here add
 # nothing for float32 to AVX3, SSE2 and NEON.
@@ -54,21 +62,27 @@ hcnn_module(mpi
 target_compile_definitions(hcnn_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 
 hcnn_module(nn
-  SOURCES nn/batch_norm.cpp nn/conv.cpp nn/dropout.cpp nn/forms.cpp nn/gradient.cpp nn/hcnn.cpp
-          nn/layers.cpp nn/model_file.cpp nn/network.cpp nn/parameters.cpp nn/pool.cpp
-          nn/predict.cpp nn/runtime.cpp nn/spec_metadata.cpp
+  SOURCES nn/batch_norm.cpp nn/bilstm.cpp nn/conv.cpp nn/dropout.cpp nn/forms.cpp nn/gradient.cpp
+          nn/hcnn.cpp nn/layers.cpp nn/lstm.cpp nn/model_file.cpp nn/network.cpp nn/parameters.cpp
+          nn/pool.cpp nn/predict.cpp nn/runtime.cpp nn/seq_cnn.cpp nn/small_ops.cpp
+          nn/spec_metadata.cpp nn/svm.cpp
   PUBLIC hcnn::comm hcnn::io hcnn::kernels hcnn::metrics LibTorch::cpu
   PRIVATE nlohmann_json::nlohmann_json)
 
+# GCC takes the reference that declaring a parameter returns for one into the arguments.
+set_source_files_properties(nn/bilstm.cpp nn/layers.cpp nn/seq_cnn.cpp
+  PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
+
 hcnn_module(train
   SOURCES train/group.cpp train/history.cpp train/loop.cpp train/plan.cpp train/stepper.cpp
-          train/stopping.cpp
-  PUBLIC hcnn::nn hcnn::report)
+          train/stopping.cpp train/svm.cpp train/svm_solver.cpp
+  PUBLIC hcnn::nn hcnn::report
+  PRIVATE libsvm::svm)
 
 hcnn_module(experiment
   SOURCES experiment/cross_validation.cpp experiment/fold_job.cpp experiment/jobs.cpp
           experiment/run_folder.cpp experiment/schedule.cpp experiment/source.cpp
-          experiment/summary.cpp
+          experiment/study.cpp
   PUBLIC hcnn::train)
 
 hcnn_module(infer

@@ -15,7 +15,7 @@ hcnn_test_program(core-tests
 add_test(NAME core COMMAND core-tests --gtest_brief=1)
 
 hcnn_test_program(network-tests
-  SOURCES experiment/schedule_test.cpp kernels/forms_test.cpp nn/hcnn_test.cpp
+  SOURCES experiment/schedule_test.cpp kernels/forms_test.cpp nn/baselines_test.cpp nn/hcnn_test.cpp
           train/gpu_test.cpp train/training_test.cpp
   LINK hcnn::experiment GTest::gtest_main)
 add_test(NAME network COMMAND network-tests --gtest_brief=1)

@@ -28,13 +28,16 @@ std::string overview(const Program& program) {
 Action parse(const Program& program, std::span<char*> arguments, bool speak) {
   const std::string first = arguments.size() > 1 ? arguments[1] : "";
   if (first == "--version") return print(std::format("{} {}\n", program.name, HCNN_VERSION), speak);
+  std::string preface;
   auto command = std::ranges::find(program.commands, first, &Command::name);
   if (command != program.commands.end()) {
     arguments = arguments.subspan(1);
+  } else if (first == "--help" || first == "-h") {
+    if (!program.first_is_default) return print(overview(program), speak);
+    command = program.commands.begin();
+    preface = overview(program) + '\n';
   } else if (program.first_is_default && (first.empty() || first.starts_with('-'))) {
     command = program.commands.begin();
-  } else if (first == "--help" || first == "-h") {
-    return print(overview(program), speak);
   } else {
     refuse("{}; see '{} --help'",
            first.empty() ? "give a command" : shown(first) + " is not a command", program.name);
@@ -46,7 +49,7 @@ Action parse(const Program& program, std::span<char*> arguments, bool speak) {
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
   } catch (const CLI::CallForHelp&) {
-    return print(app.help() + "\nExamples:\n" + command->examples, speak);
+    return print(preface + app.help() + "\nExamples:\n" + command->examples, speak);
   } catch (const CLI::ParseError& error) {
     refuse("{}; see '{} --help'", error.what(), name);
   }
@@ -70,12 +73,16 @@ int run(const Program& program, std::span<char*> arguments) {
   }
 }
 
-void add_encoding_options(CLI::App& app, EncodingChoice& choice) {
+void add_curve_option(CLI::App& app, EncodingChoice& choice) {
+  add_choice<Curve>(app, "--curve", choice.curve, "How k-mers are laid out for hcnn")
+      ->group("Encoding");
+}
+
+void add_window_options(CLI::App& app, EncodingChoice& choice) {
   app.add_option("--k", choice.k, std::format("Bases in a k-mer [{}]", kDefaultK))
       ->check(CLI::Range(1, kLargestK))
       ->group("Encoding");
-  add_choice<Curve>(app, "--curve", choice.curve, "How k-mers are laid out [hilbert]")
-      ->group("Encoding");
+
   app.add_option("--length", choice.length, "Bases in a window [from the records' lengths]")
       ->check(CLI::Range(1, kLongestWindow))
       ->group("Encoding");

@@ -156,14 +156,15 @@ Dataset read_dataset(const std::filesystem::path& path) {
   return dataset;
 }
 
-std::vector<Pixel> read_images(const std::filesystem::path& path, const Dataset& dataset) {
+std::vector<Pixel> read_images(const std::filesystem::path& path, const Texts& sequences,
+                               const Encoding& encoding) {
   const DatasetFile file(path);
   std::vector<Pixel> images;
   file.read("image", images);
   // Kernels index with pixels unchecked, and a file that was edited has valid checksums.
-  const std::int64_t windows = Windows(dataset.sequences, dataset.encoding).size();
-  if (std::ssize(images) != windows * Encoder(dataset.encoding).pixels() ||
-      std::ranges::min(images) < 0 || std::ranges::max(images) > dataset.encoding.channels()) {
+  const std::int64_t windows = Windows(sequences, encoding).size();
+  if (std::ssize(images) != windows * Encoder(encoding).pixels() || std::ranges::min(images) < 0 ||
+      std::ranges::max(images) > encoding.channels()) {
     file.refuse_as_damaged("/image does not fit the encoding");
   }
   return images;

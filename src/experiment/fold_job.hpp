@@ -1,7 +1,7 @@
-// One fold of one dataset and model: train, test once, and write its folder.
+// One fold of one study: train, test once, and write its folder.
 #pragma once
 
-#include "experiment/source.hpp"
+#include "experiment/study.hpp"
 #include "hcnn/comm/communicator.hpp"
 #include "hcnn/nn/runtime.hpp"
 #include "hcnn/report/json.hpp"
@@ -10,9 +10,7 @@
 namespace hcnn {
 
 struct FoldJob {
-  const Source* source;
-  const Folds* folds;
-  nn::Model model;
+  const Study* study;
   int fold;
 };
 

@@ -13,13 +13,13 @@ struct Turn {
 
 }  // namespace
 
-std::vector<std::string> run_jobs(std::int64_t jobs, const RankLayout& layout, Communicator& world,
-                                  Progress& progress, const RunJob& run) {
+std::vector<std::string> run_jobs(const std::vector<double>& costs, const RankLayout& layout,
+                                  Communicator& world, Progress& progress, const RunJob& run) {
   std::vector<Wave> waves;
-  together(world, [&] { waves = schedule(jobs, layout); });
+  together(world, [&] { waves = schedule(costs, layout); });
   if (!waves.empty() && waves.front().groups.size() > 1) {
-    progress.say(std::format("{} jobs, {} at a time; progress is shown for those of rank 0", jobs,
-                             waves.front().groups.size()));
+    progress.say(std::format("{} jobs, {} at a time; progress is shown for those of rank 0",
+                             costs.size(), waves.front().groups.size()));
   }
 
   // Splitting waits for the whole world, so all groups are made first.
@@ -30,14 +30,14 @@ std::vector<std::string> run_jobs(std::int64_t jobs, const RankLayout& layout, C
     });
     const std::int64_t index = mine - wave.groups.begin();
     auto group = world.split(static_cast<int>(index));
-    if (mine != wave.groups.end()) turns.push_back({wave.first_job + index, std::move(group)});
+    if (mine != wave.groups.end()) turns.push_back({wave.jobs[index], std::move(group)});
   }
-  std::vector<std::string> results(jobs);
+  std::vector<std::string> results(costs.size());
   for (Turn& turn : turns) results[turn.job] = run(turn.job, std::move(turn.group));
 
   for (const Wave& wave : waves) {
     for (std::int64_t index = 0; index < std::ssize(wave.groups); ++index) {
-      std::string& result = results[wave.first_job + index];
+      std::string& result = results[wave.jobs[index]];
       const std::int64_t leader = wave.groups[index].begin;
       result = world.gather(world.rank() == leader ? result : "")[leader];
     }

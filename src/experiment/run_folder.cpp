@@ -5,6 +5,7 @@
 #include "hcnn/base/names.hpp"
 #include "hcnn/io/atomic_file.hpp"
 #include "hcnn/io/input_file.hpp"
+#include "hcnn/report/results.hpp"
 
 namespace hcnn {
 namespace {
@@ -22,45 +23,32 @@ Json deciding_options(const RunSettings& settings) {
           {"seed", settings.seed},
           {"epochs", settings.training.epochs},
           {"batch-size", settings.training.batch_size},
-          {"lr", settings.training.learning_rate}};
+          {"lr", settings.training.learning_rate},
+          {"weight-decay", settings.training.weight_decay},
+          {"gl-threshold", settings.training.gl_threshold},
+          {"patience", settings.training.patience},
+          {"conv1-kernel", settings.architecture.conv1_kernel},
+          {"conv1-channels", settings.architecture.conv1_channels},
+          {"conv2-kernel", settings.architecture.conv2_kernel},
+          {"conv2-channels", settings.architecture.conv2_channels},
+          {"pooling", name_of(settings.architecture.pooling)},
+          {"activation", name_of(settings.architecture.activation)},
+          {"dropout", settings.architecture.dropout}};
 }
 
-std::vector<fs::path> folders_in(const std::vector<fs::path>& parents) {
-  std::vector<fs::path> folders;
-  std::error_code unreadable;
-  for (const fs::path& parent : parents) {
-    for (const fs::directory_entry& entry : fs::directory_iterator(parent, unreadable)) {
-      if (entry.is_directory(unreadable)) folders.push_back(entry.path());
-    }
-  }
-  std::ranges::sort(folders);
-  return folders;
-}
-
-void refuse_users_files(const RunSettings& settings, const std::vector<Source>& sources) {
+void refuse_users_files(const RunSettings& settings, const std::vector<Study>& studies) {
   const fs::path config = settings.out / "config.toml";
   if (fs::exists(config) && read_file(config).starts_with(kConfigTitle)) return;
-  std::vector<fs::path> written{config, settings.out / "summary.json"};
-  for (const Source& source : sources) {
-    if (source.encoded_by_run()) written.push_back(source.file);
+  std::vector<fs::path> written{config};
+  for (const char* name : {"summary.json", "report.html", "tables.txt", "figure4.svg"})
+    written.push_back(settings.out / name);
+  for (const Study& study : studies) {
+    if (study.source->encoded_by_run()) written.push_back(study.source->file);
   }
   for (const fs::path& file : written) {
     if (fs::exists(file))
       refuse("{}: the run would overwrite this file; choose another --out", file.string());
   }
-}
-
-Json read_result(const fs::path& file) {
-  Json result = Json::parse(read_file(file), nullptr, /*allow_exceptions=*/false);
-  for (const char* key : {"format_version", "dataset", "model", "fold", "settings", "test"}) {
-    if (!result.contains(key))
-      refuse("{}: is damaged; remove it to train that fold again", file.string());
-  }
-  if (result["format_version"] != kRunFormatVersion) {
-    refuse("{}: has format version {} and this program reads {}; upgrade hcnn", file.string(),
-           result["format_version"].dump(), kRunFormatVersion);
-  }
-  return result;
 }
 
 void refuse_differences(const RunSettings& settings, const Json& earlier, const Json& now) {
@@ -74,34 +62,44 @@ void refuse_differences(const RunSettings& settings, const Json& earlier, const 
 
 }  // namespace
 
-fs::path fold_folder(const RunSettings& settings, const Source& source, nn::Model model, int fold) {
-  return settings.out / source.name / name_of(model) / std::format("fold-{}", fold);
+fs::path fold_folder(const RunSettings& settings, const Study& study, int fold) {
+  return settings.out / study.source->name / study.name / std::format("fold-{}", fold);
 }
 
-Json fingerprint(const RunSettings& settings, const Source& source) {
+Json fingerprint(const RunSettings& settings, const Study& study) {
+  const Dataset& dataset = study.source->dataset;
   Json json = deciding_options(settings);
-  json["k"] = source.dataset.encoding.k;
-  json["curve"] = name_of(source.dataset.encoding.curve);
-  json["length"] = source.dataset.encoding.length;
-  json["records"] = source.dataset.records();
-  json["data-hash"] = source.hash;
+  json["k"] = study.spec.encoding.k;
+  json["curve"] = name_of(study.spec.encoding.curve);
+  json["length"] = study.spec.encoding.length;
+  json["records"] = dataset.records();
+  json["classes"] = dataset.classes.size();
+  json["commonest-class-share"] = static_cast<double>(std::ranges::max(class_sizes(dataset))) /
+                                  static_cast<double>(dataset.records());
+  json["data-hash"] = study.source->hash;
   return json;
 }
 
-std::vector<Json> finished_folds(const RunSettings& settings, const std::vector<Source>& sources) {
-  refuse_users_files(settings, sources);
-  std::vector<Json> results;
-  for (const fs::path& folder : folders_in(folders_in(folders_in({settings.out})))) {
-    if (!folder.filename().string().starts_with("fold-") || !fs::exists(folder / kResultFile))
-      continue;
-    const std::string name = folder.parent_path().parent_path().filename().string();
-    const auto source = std::ranges::find(sources, name, &Source::name);
-    if (source == sources.end()) {
-      refuse("{}: holds a run on other data, {}; choose another --out", settings.out.string(),
-             shown(name));
+std::vector<Json> finished_folds(const RunSettings& settings, const std::vector<Study>& studies) {
+  refuse_users_files(settings, studies);
+  std::vector<Json> results = read_results(settings.out);
+  for (const Json& result : results) {
+    const Json& earlier = result.at("settings");
+    refuse_differences(settings, earlier, deciding_options(settings));
+    // A reproduction may be run a few datasets at a time, and any run a few models at a time.
+    bool known = settings.reproduces;
+    for (const Study& study : studies) {
+      // As JSON, in which a name that is not UTF-8 has been mended.
+      if (json_text(result.at("dataset")) != json_text(study.source->name)) continue;
+      known = true;
+      refuse_differences(settings, earlier,
+                         result.at("model") == study.name
+                             ? fingerprint(settings, study)
+                             : Json{{"data-hash", study.source->hash}});
     }
-    Json& result = results.emplace_back(read_result(folder / kResultFile));
-    refuse_differences(settings, result["settings"], fingerprint(settings, *source));
+    if (!known)
+      refuse("{}: holds a run on other data, {}; choose another --out", settings.out.string(),
+             result.at("dataset").dump());
   }
   return results;
 }
@@ -110,7 +108,9 @@ void write_config(const RunSettings& settings) {
   Json options;
   for (const fs::path& input : settings.data)
     options["data"].push_back(input == "-" ? input : fs::absolute(input));
-  for (const nn::Model model : settings.models) options["model"].push_back(name_of(model));
+  options["model"] = names_in(settings.models);
+  if (settings.reproduces) options["curve"] = names_in(settings.compared_curves);
+  if (!settings.only_datasets.empty()) options["dataset"] = settings.only_datasets;
   options.update(deciding_options(settings));
   if (settings.encoding.k) options["k"] = *settings.encoding.k;
   if (settings.encoding.curve) options["curve"] = name_of(*settings.encoding.curve);

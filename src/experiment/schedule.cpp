@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 #include "hcnn/base/error.hpp"
 
@@ -24,9 +25,18 @@ Range with_distinct_gpus(Range group, const RankLayout& layout) {
   return group;
 }
 
+// The indices of `values`, in order.
+template <class Order>
+std::vector<std::int64_t> ranked(const std::vector<double>& values, Order order) {
+  std::vector<std::int64_t> indices(values.size());
+  std::iota(indices.begin(), indices.end(), 0);
+  std::ranges::stable_sort(indices, order, [&](std::int64_t i) { return values[i]; });
+  return indices;
+}
+
 }  // namespace
 
-std::vector<Wave> schedule(std::int64_t jobs, const RankLayout& layout) {
+std::vector<Wave> schedule(const std::vector<double>& costs, const RankLayout& layout) {
   const int group_size = layout.ranks_per_job.value_or(1);
   if (layout.ranks % group_size != 0) {
     refuse(
@@ -34,11 +44,17 @@ std::vector<Wave> schedule(std::int64_t jobs, const RankLayout& layout) {
         group_size, layout.ranks);
   }
   const std::int64_t most_groups = layout.ranks / group_size;
+  const std::vector<std::int64_t> by_cost = ranked(costs, std::greater());
+  std::vector<double> loads(most_groups);
   std::vector<Wave> waves;
-  for (std::int64_t first = 0; first < jobs; first += most_groups) {
-    const std::int64_t groups = std::min(most_groups, jobs - first);
-    Wave& wave = waves.emplace_back(Wave{.first_job = first});
+  for (std::int64_t first = 0; first < std::ssize(costs); first += most_groups) {
+    const std::int64_t groups = std::min(most_groups, std::ssize(costs) - first);
+    const std::vector<std::int64_t> by_load =
+        ranked({loads.begin(), loads.begin() + groups}, std::less());
+    Wave& wave = waves.emplace_back(Wave{.jobs = std::vector<std::int64_t>(groups)});
     for (std::int64_t group = 0; group < groups; ++group) {
+      wave.jobs[by_load[group]] = by_cost[first + group];
+      loads[by_load[group]] += costs[by_cost[first + group]];
       const Range ranks =
           share_of(layout.ranks, group, layout.ranks_per_job ? most_groups : groups);
       wave.groups.push_back(with_distinct_gpus(ranks, layout));

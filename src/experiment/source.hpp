@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,17 +15,23 @@ struct Source {
   std::string name;
   std::filesystem::path input;  // as given; empty for the simulated example
   std::filesystem::path file;   // the dataset file that ranks read
-  Dataset dataset;
+  Dataset dataset;              // with the encoding that the run asks for
+  Encoding stored;              // that of the file's images
   std::string hash;
-  std::vector<Pixel> images;
 
   [[nodiscard]] bool encoded_by_run() const { return file != input; }
+
+  // From the file if it has them in this encoding, and else from the bases.
+  [[nodiscard]] std::vector<Pixel> images(const Encoding& encoding) const;
+
+  // Runs `work`, and names this source in any InputError.
+  void blamed(const std::function<void()>& work) const;
 };
 
 // The run's sources, with names and paths only.
 std::vector<Source> name_sources(const RunSettings& settings);
 
-// Fills in the dataset from the input, whatever its format.
+// Fills in the dataset from the input, whatever its format, and checks all of a dataset file.
 void read_input(Source& source, const RunSettings& settings);
 
 // Fills in the dataset from the dataset file.

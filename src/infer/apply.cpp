@@ -11,7 +11,7 @@ std::int64_t write_predictions(const Predictor& predictor, RecordReader& reader,
                                Progress& progress) {
   PredictionTable table(out, predictor.spec().classes, reader.has_labels());
   std::int64_t records = 0;
-  progress.begin("predicting", 0);
+  progress.begin("predicting");
   predictor.predict_each(reader, [&](const Record& record, std::span<const float> probabilities) {
     table.add(record.name, probabilities, record.label);
     progress.update(++records);
@@ -23,7 +23,7 @@ Scores evaluate(const Predictor& predictor, RecordReader& reader, Progress& prog
   const std::vector<std::string>& classes = predictor.spec().classes;
   Probabilities all{.classes = static_cast<int>(classes.size())};
   std::vector<std::int32_t> labels;
-  progress.begin("evaluating", 0);
+  progress.begin("evaluating");
   predictor.predict_each(reader, [&](const Record& record, std::span<const float> probabilities) {
     require_label(reader, record);
     const auto label = std::ranges::find(classes, record.label);

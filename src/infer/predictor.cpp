@@ -30,6 +30,11 @@ std::vector<fs::path> model_files(const fs::path& path) {
   return files;
 }
 
+// The folds of an SVM differ in size, so architectures are not compared.
+bool same_kind(const nn::Spec& one, const nn::Spec& other) {
+  return one.model == other.model && one.encoding == other.encoding && one.classes == other.classes;
+}
+
 }  // namespace
 
 Predictor::Predictor(const fs::path& path, const nn::Device& device) {
@@ -39,7 +44,8 @@ Predictor::Predictor(const fs::path& path, const nn::Device& device) {
     nn::LoadedModel model = nn::load_model(file, device);
     if (networks_.empty()) {
       dataset_hash = model.origin.dataset_hash;
-    } else if (model.origin.dataset_hash != dataset_hash || model.network->spec() != spec()) {
+    } else if (model.origin.dataset_hash != dataset_hash ||
+               !same_kind(model.network->spec(), spec())) {
       refuse("{} and {} are of different datasets or models; name a folder that holds one kind",
              files.front().string(), file.string());
     }

@@ -23,7 +23,9 @@ namespace {
 
 HWY_INLINE Vector activate(Activation activation, Vector x) {
   if (activation == Activation::none) return x;
-  const Vector negative = hn::Sub(hn::Exp(kTag, hn::Min(x, splat(0))), splat(1));
+  const Vector negative = activation == Activation::elu
+                              ? hn::Sub(hn::Exp(kTag, hn::Min(x, splat(0))), splat(1))
+                              : hn::Mul(x, splat(negative_slope(activation)));
   return hn::IfThenElse(hn::Lt(x, splat(0)), negative, x);
 }
 
@@ -32,7 +34,10 @@ HWY_INLINE Vector inner_gradient(Activation activation, const NormBackward& pass
                                  std::int64_t left) {
   const Vector gradient = load(pass.y_gradient + at, left);
   if (activation == Activation::none) return gradient;
-  return hn::MulAdd(gradient, hn::Min(load(pass.y + at, left), splat(0)), gradient);
+  const Vector y = load(pass.y + at, left);
+  if (activation == Activation::elu) return hn::MulAdd(gradient, hn::Min(y, splat(0)), gradient);
+  return hn::IfThenElse(hn::Gt(y, splat(0)), gradient,
+                        hn::Mul(gradient, splat(negative_slope(activation))));
 }
 
 // Adds terms(at, left, phase, first, second) over `range` to `totals`, [2][period]. Short runs are

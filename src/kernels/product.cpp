@@ -44,12 +44,13 @@ void multiply_tile(const Product& product, std::int64_t first_row, const float* 
     }
   }
   const bool accumulate = product.accumulate;
+  const std::int64_t result_step = product.result_step;
 #pragma GCC unroll 8
   for (int r = 0; r < Rows; ++r) {
     if (r >= rows) break;
 #pragma GCC unroll 4
     for (int v = 0; v < Vectors; ++v) {
-      float* const to = c + (first_row + r) * columns + v * kLanes;
+      float* const to = c + (first_row + r) * result_step + v * kLanes;
       store(accumulate ? hn::Add(sums[r][v], load(to)) : sums[r][v], to);
     }
   }

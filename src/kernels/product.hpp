@@ -15,8 +15,9 @@ struct Product {
   std::int64_t segment_step = 0;
   std::int64_t depth = 0;
   std::int64_t depth_step = 1;
-  std::int64_t columns = 0;  // of B and C: a multiple of kChannelBlock
-  bool accumulate = false;   // add to C
+  std::int64_t columns = 0;            // of B and C: a multiple of kChannelBlock
+  std::int64_t result_step = columns;  // from one row of C to the next
+  bool accumulate = false;             // add to C
 };
 
 // On the calling thread.

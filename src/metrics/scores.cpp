@@ -6,6 +6,8 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "hcnn/metrics/ranking.hpp"
+
 namespace hcnn {
 namespace {
 
@@ -46,26 +48,6 @@ void score_decisions(const std::vector<ClassCounts>& counts, Scores& scores) {
   scores.mcc = ratio_or_zero(right * n - chance, std::sqrt(actual_spread * predicted_spread));
 }
 
-// AUC and AP of one class against the rest. Equal probabilities make one threshold.
-std::pair<double, double> score_ranking(const Probabilities& probabilities,
-                                        std::span<const std::int32_t> labels, int positive) {
-  std::vector<std::pair<float, bool>> ranked(labels.size());
-  for (std::int64_t i = 0; i < std::ssize(labels); ++i) {
-    ranked[i] = {probabilities.row(i)[positive], labels[i] == positive};
-  }
-  std::ranges::sort(ranked, std::greater());
-  double hits = 0, misses = 0, hits_before = 0, misses_before = 0, area = 0, precision_sum = 0;
-  for (std::size_t i = 0; i < ranked.size(); ++i) {
-    ++(ranked[i].second ? hits : misses);
-    if (i + 1 < ranked.size() && ranked[i + 1].first == ranked[i].first) continue;
-    area += (misses - misses_before) * (hits + hits_before) / 2;
-    precision_sum += (hits - hits_before) * hits / (hits + misses);
-    hits_before = hits;
-    misses_before = misses;
-  }
-  return {area / (hits * misses), precision_sum / hits};
-}
-
 }  // namespace
 
 int predicted_class(std::span<const float> probabilities) {
@@ -90,9 +72,9 @@ Scores score(const Probabilities& probabilities, std::span<const std::int32_t> l
   for (int label = 0; label < probabilities.classes; ++label) {
     if (counts[label].actual == 0 || counts[label].actual == static_cast<double>(scores.n))
       continue;
-    const auto [auc, ap] = score_ranking(probabilities, labels, label);
-    aucs.push_back(auc);
-    aps.push_back(ap);
+    const Ranking ranking(probabilities, labels, label);
+    aucs.push_back(ranking.auc());
+    aps.push_back(ranking.average_precision());
   }
   scores.auc = mean_of(aucs);
   scores.ap = mean_of(aps);
@@ -108,23 +90,6 @@ double mean_cross_entropy(const Probabilities& probabilities,
         -std::log(std::max(probabilities.row(i)[labels[i]], std::numeric_limits<float>::min()));
   }
   return mean_of(losses);
-}
-
-Spread spread_of(std::span<const Scores> folds) {
-  Spread spread;
-  for (const auto& [name, metric] : kMetrics) {
-    std::vector<double> values;
-    for (const Scores& fold : folds) {
-      if (!std::isnan(fold.*metric)) values.push_back(fold.*metric);
-    }
-    const double mean = spread.mean.*metric = mean_of(values);
-    double squares = 0;
-    for (const double value : values) squares += (value - mean) * (value - mean);
-    spread.deviation.*metric =
-        values.empty() ? mean
-                       : std::sqrt(ratio_or_zero(squares, static_cast<double>(values.size()) - 1));
-  }
-  return spread;
 }
 
 }  // namespace hcnn

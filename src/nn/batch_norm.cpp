@@ -1,8 +1,7 @@
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
-#include <ATen/ops/cat.h>
-#include <ATen/ops/elu.h>
 
+#include "hcnn/kernels/norm.hpp"
 #include "hcnn/nn/ops.hpp"
 #include "nn/dispatch.hpp"
 #include "nn/gradient.hpp"
@@ -40,7 +39,7 @@ Tensor plain_batch_norm(const Pass& pass, const Tensor& x, const NormTensors& no
   }
   Tensor y = (x - mean) * (variance + kernels::kNormEpsilon).rsqrt() * norm.weight + norm.bias;
   if (residual.defined()) y = y + residual;
-  return activation == Activation::elu ? at::elu(y) : y;
+  return activate(y, activation);
 }
 
 // What the tuned form keeps from one direction to the other.
@@ -89,15 +88,6 @@ std::vector<Tensor> backward(const Saved& saved, const Tensor& y_gradient) {
 }
 
 }  // namespace
-
-void sum_over(Communicator& group, const Tensor& values) {
-  if (group.size() == 1) return;
-  if (values.scalar_type() == at::kDouble) {
-    group.sum(std::span(values.data_ptr<double>(), values.numel()));
-  } else {
-    group.sum(std::span(values.data_ptr<float>(), values.numel()));
-  }
-}
 
 Tensor batch_norm(const Pass& pass, const Tensor& x, const NormTensors& norm, Activation activation,
                   const Tensor& residual) {

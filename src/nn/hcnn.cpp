@@ -1,4 +1,4 @@
-// HCNN, the network of the paper's Table 1.
+// HCNN, the network of the paper's Table 1, and seq-HCNN, in which each square becomes a row.
 #include <array>
 
 #include "nn/layers.hpp"
@@ -13,27 +13,29 @@ constexpr int kBlockChannels = 32;
 // Declares layers in order, and tracks the size of the image that they have reached.
 class Builder {
  public:
-  Builder(const Spec& spec, Parameters& parameters) : parameters_(&parameters) {
+  Builder(const Spec& spec, Parameters& parameters) : spec_(&spec), parameters_(&parameters) {
     const Encoder encoder(spec.encoding);
     size_ = {encoder.height(), encoder.width()};
   }
 
   [[nodiscard]] int pixels() const { return size_.height * size_.width; }
 
-  static Extent square(int side) { return {side, side}; }
+  [[nodiscard]] Extent square(int side) const {
+    return spec_->model == Model::seq_hcnn ? Extent{1, side * side} : Extent{side, side};
+  }
 
   Layer conv(const std::string& name, int side, int in, int out) {
     return conv_layer(*parameters_, name, square(side), in, out);
   }
 
-  NormLayer norm(const std::string& name, int channels, Activation activation = Activation::elu) {
-    return {*parameters_, name, channels, activation};
+  NormLayer norm(const std::string& name, int channels) {
+    return {*parameters_, name, channels, spec_->architecture.activation};
   }
 
   Layer pool() {
     const Extent cells = square(2);
     size_ = {divide_up(size_.height, cells.height), divide_up(size_.width, cells.width)};
-    return pool_layer(cells);
+    return pool_layer(cells, spec_->architecture.pooling);
   }
 
   // The paper's computational block: two residual blocks and the input, summed.
@@ -66,6 +68,7 @@ class Builder {
     };
   }
 
+  const Spec* spec_;
   Parameters* parameters_;
   Extent size_;
 };
@@ -76,9 +79,9 @@ Layer build_hcnn(const Spec& spec, Parameters& parameters) {
   const Architecture& shape = spec.architecture;
   Builder add(spec, parameters);
   return chain({
-      sparse_conv_layer(parameters, "conv1", Builder::square(shape.conv1_kernel),
+      sparse_conv_layer(parameters, "conv1", add.square(shape.conv1_kernel),
                         spec.encoding.channels(), shape.conv1_channels),
-      add.norm("norm1", shape.conv1_channels, Activation::none),
+      NormLayer(parameters, "norm1", shape.conv1_channels, Activation::none),
       add.conv("conv2", shape.conv2_kernel, shape.conv1_channels, shape.conv2_channels),
       add.norm("norm2", shape.conv2_channels),
       add.pool(),
@@ -93,10 +96,10 @@ Layer build_hcnn(const Spec& spec, Parameters& parameters) {
       add.pool(),
       flatten_layer(),
       linear_layer(parameters, "linear1", add.pixels() * kBlockChannels, 100),
-      activation_layer(),
+      activation_layer(shape.activation),
       dropout_layer(shape.dropout, 1),
       linear_layer(parameters, "linear2", 100, 50),
-      activation_layer(),
+      activation_layer(shape.activation),
       dropout_layer(shape.dropout, 2),
       linear_layer(parameters, "linear3", 50, static_cast<int>(spec.classes.size())),
   });

@@ -1,6 +1,5 @@
 #include "nn/layers.hpp"
 
-#include <ATen/ops/elu.h>
 #include <ATen/ops/linear.h>
 
 #include <cmath>
@@ -14,11 +13,15 @@ auto conv_draw(Extent kernel, int out) {
   return [deviation](Random& random) { return deviation * random.normal(); };
 }
 
-auto constant(double value) {
-  return [value](Random& /*random*/) { return value; };
-}
-
 }  // namespace
+
+const Tensor& declare_uniform(Parameters& parameters, std::string name,
+                              std::vector<std::int64_t> shape, int inputs) {
+  const auto draw = [inputs](Random& random) {
+    return (2 * random.uniform() - 1) / std::sqrt(inputs);
+  };
+  return parameters.declare({std::move(name), Kind::undecayed, std::move(shape), draw});
+}
 
 Layer sparse_conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in,
                         int out) {
@@ -39,24 +42,23 @@ Layer conv_layer(Parameters& parameters, const std::string& name, Extent kernel,
 }
 
 Layer linear_layer(Parameters& parameters, const std::string& name, int in, int out) {
-  const auto draw = [in](Random& random) { return (2 * random.uniform() - 1) / std::sqrt(in); };
-  const Tensor& weight = parameters.declare({name + ".weight", Kind::undecayed, {out, in}, draw});
-  const Tensor& bias = parameters.declare({name + ".bias", Kind::undecayed, {out}, draw});
+  const Tensor& weight = declare_uniform(parameters, name + ".weight", {out, in}, in);
+  const Tensor& bias = declare_uniform(parameters, name + ".bias", {out}, in);
   return [&weight, &bias](const Pass& /*pass*/, const Tensor& x) {
     return at::linear(x, weight, bias);
   };
 }
 
-Layer pool_layer(Extent size) {
-  return [size](const Pass& pass, const Tensor& x) { return pool(pass, x, size); };
+Layer pool_layer(Extent size, Pooling pooling) {
+  return [=](const Pass& pass, const Tensor& x) { return pool(pass, x, size, pooling); };
 }
 
 Layer dropout_layer(double rate, int number) {
   return [=](const Pass& pass, const Tensor& x) { return dropout(pass, x, rate, number); };
 }
 
-Layer activation_layer() {
-  return [](const Pass& /*pass*/, const Tensor& x) { return at::elu(x); };
+Layer activation_layer(Activation activation) {
+  return [activation](const Pass& /*pass*/, const Tensor& x) { return activate(x, activation); };
 }
 
 Layer flatten_layer() {

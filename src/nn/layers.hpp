@@ -7,13 +7,21 @@
 
 namespace hcnn::nn {
 
+inline auto constant(double value) {
+  return [value](Random& /*random*/) { return value; };
+}
+
+// A tensor with no weight decay that starts uniform within 1 / sqrt(inputs).
+const Tensor& declare_uniform(Parameters& parameters, std::string name,
+                              std::vector<std::int64_t> shape, int inputs);
+
 Layer sparse_conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in,
                         int out);
 Layer conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in, int out);
 Layer linear_layer(Parameters& parameters, const std::string& name, int in, int out);
-Layer pool_layer(Extent size);
+Layer pool_layer(Extent size, Pooling pooling);
 Layer dropout_layer(double rate, int number);
-Layer activation_layer();
+Layer activation_layer(Activation activation);
 Layer flatten_layer();
 
 // Each layer in turn. None at all is the identity.

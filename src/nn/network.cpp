@@ -4,9 +4,23 @@
 
 namespace hcnn::nn {
 
+namespace {
+
+Layer build(const Spec& spec, Parameters& parameters) {
+  constexpr std::array kBuilders{build_hcnn, build_hcnn, build_seq_cnn, build_bilstm, build_svm};
+  static_assert(kBuilders.size() == names_of(Model{}).size());
+  return kBuilders.at(static_cast<std::size_t>(spec.model))(spec, parameters);
+}
+
+}  // namespace
+
 Network::Network(Spec spec, const Device& device)
-    : spec_(std::move(spec)), device_(device), layers_(build_hcnn(spec_, parameters_)) {
+    : spec_(std::move(spec)), device_(device), layers_(build(spec_, parameters_)) {
   parameters_.allocate(at::dtype(at::kFloat).device(device.where));
+}
+
+void Network::adapt(const Tensor& images, const Tensor& rows) const {
+  if (spec_.model == Model::lstm) choose_counted_kmers(*this, images, rows);
 }
 
 Tensor Network::logits(Pass pass, const Tensor& images) const {

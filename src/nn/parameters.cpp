@@ -10,6 +10,12 @@ const at::Tensor& Parameters::declare(Parameter parameter) {
   return parameters_.emplace_back(std::move(parameter)).value;
 }
 
+const at::Tensor& Parameters::named(std::string_view name) const {
+  const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+  if (found == parameters_.end()) throw std::logic_error("no tensor is named " + std::string(name));
+  return found->value;
+}
+
 Range Parameters::range_of(Kind kind) const {
   Range range;
   for (const Parameter& parameter : parameters_) {

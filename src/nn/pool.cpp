@@ -1,6 +1,7 @@
 #include "hcnn/kernels/pool.hpp"
 
 #include <ATen/ops/avg_pool2d.h>
+#include <ATen/ops/max_pool2d.h>
 
 #include "hcnn/nn/ops.hpp"
 #include "nn/dispatch.hpp"
@@ -8,15 +9,18 @@
 
 namespace hcnn::nn {
 
-Tensor pool(const Pass& pass, const Tensor& x, Extent size) {
+Tensor pool(const Pass& pass, const Tensor& x, Extent size, Pooling pooling) {
   const kernels::PoolShape shape{.batch = x.size(0),
                                  .height = extent_of(x, 1),
                                  .width = extent_of(x, 2),
                                  .channels = extent_of(x, 3),
                                  .pool_height = std::min(size.height, extent_of(x, 1)),
                                  .pool_width = std::min(size.width, extent_of(x, 2))};
+  const std::array<std::int64_t, 2> cells{shape.pool_height, shape.pool_width};
+  if (pooling == Pooling::max)
+    return channels_last(
+        at::max_pool2d(channels_first(x), cells, cells, {0, 0}, {1, 1}, /*ceil_mode=*/true));
   if (pass.form == Form::plain) {
-    const std::array<std::int64_t, 2> cells{shape.pool_height, shape.pool_width};
     return channels_last(at::avg_pool2d(channels_first(x), cells, cells, {0, 0}, /*ceil_mode=*/true,
                                         /*count_include_pad=*/false));
   }

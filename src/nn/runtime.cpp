@@ -8,6 +8,7 @@
 #include "hcnn/base/names.hpp"
 #include "hcnn/base/parallel.hpp"
 #include "hcnn/comm/cores.hpp"
+#include "hcnn/kernels/device.hpp"
 #include "hcnn/kernels/memory.hpp"
 #include "hcnn/nn/forms.hpp"
 #include "hcnn/nn/gpu.hpp"

@@ -4,17 +4,25 @@
 
 #include "hcnn/base/names.hpp"
 
+template <hcnn::Named Enum>
+struct nlohmann::adl_serializer<Enum> {
+  static void to_json(json& text, Enum value) { text = hcnn::name_of(value); }
+  static void from_json(const json& text, Enum& value) {
+    value = hcnn::from_name<Enum>(text.get<std::string>());
+  }
+};
+
 namespace hcnn::nn {
 
 using nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Architecture, conv1_kernel, conv1_channels, conv2_kernel,
-                                   conv2_channels, dropout)
+                                   conv2_channels, pooling, activation, dropout, support_vectors,
+                                   features)
 
 std::map<std::string, std::string> metadata_of(const Spec& spec) {
-  const json encoding{{"k", spec.encoding.k},
-                      {"curve", name_of(spec.encoding.curve)},
-                      {"length", spec.encoding.length}};
+  const json encoding{
+      {"k", spec.encoding.k}, {"curve", spec.encoding.curve}, {"length", spec.encoding.length}};
   return {{"model", name_of(spec.model)},
           {"architecture", json(spec.architecture).dump()},
           {"encoding", encoding.dump()},
@@ -27,7 +35,7 @@ Spec spec_from(const std::map<std::string, std::string>& metadata) {
     Spec spec{.model = from_name<Model>(metadata.at("model")),
               .architecture = json::parse(metadata.at("architecture")),
               .encoding = {.k = encoding.at("k"),
-                           .curve = from_name<Curve>(encoding.at("curve").get<std::string>()),
+                           .curve = encoding.at("curve"),
                            .length = encoding.at("length")},
               .classes = json::parse(metadata.at("classes"))};
     validate(spec.encoding);

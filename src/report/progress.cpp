@@ -43,24 +43,24 @@ int terminal_columns() {
 
 Progress::Progress(bool speak) : speak_(speak), columns_(speak ? terminal_columns() : 0) {}
 
-void Progress::begin(std::string task, std::int64_t total) {
+void Progress::begin(std::string task, std::string unit) {
   task_ = std::move(task);
-  total_ = total;
+  unit_ = std::move(unit);
   since_begin_ = {};
 }
 
-void Progress::update(std::int64_t done) {
+void Progress::update(std::int64_t done, std::int64_t total) {
   const double wait = columns_ > 0 ? kSecondsBetweenBars : kSecondsBetweenLines;
   if (!speak_ || done == 0 || since_print_.seconds() < wait) return;
   const double rate = static_cast<double>(done) / since_begin_.seconds();
-  std::string text = std::format("{} sequences, {:.0f} seq/s", done, rate);
-  if (total_ > 0) {
+  std::string text = std::format("{0} {1}, {2:.0f} {1}/s", done, unit_, rate);
+  if (total > 0) {
     constexpr int kBarWidth = 16;
     const std::string bar =
-        std::format("[{:<{}}] ", std::string(done * kBarWidth / total_, '#'), kBarWidth);
-    text = std::format("{}{}%, {:.0f} seq/s, at most {} left", columns_ > 0 ? bar : "",
-                       100 * done / total_, rate,
-                       clock_time(static_cast<double>(total_ - done) / rate));
+        std::format("[{:<{}}] ", std::string(done * kBarWidth / total, '#'), kBarWidth);
+    text = std::format("{}{}%, {:.0f} {}/s, at most {} left", columns_ > 0 ? bar : "",
+                       100 * done / total, rate, unit_,
+                       clock_time(static_cast<double>(total - done) / rate));
   }
   if (columns_ == 0) {
     say(std::format("{}: {}", task_, text));

@@ -23,19 +23,27 @@ void PredictionTable::add(std::string_view id, std::span<const float> probabilit
   *out_ << row << '\n';
 }
 
-std::string aligned(const std::vector<TextRow>& rows) {
-  std::vector<std::size_t> widths;
-  for (const TextRow& row : rows) {
-    widths.resize(std::max(widths.size(), row.size()));
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+std::string as_text(const Table& table) {
+  const auto letters = [](const std::string& cell) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(cell, [](char byte) { return (byte & 0xc0) != 0x80; }));
+  };
+  std::vector<std::size_t> widths(table.rows.front().size());
+  for (const TextRow& row : table.rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], letters(row[i]));
   }
-  std::string text;
-  for (const TextRow& row : rows) {
-    text += std::format("{:<{}}", row.front(), widths.front());
-    for (std::size_t i = 1; i < row.size(); ++i) text += std::format("  {:>{}}", row[i], widths[i]);
+  std::string text = table.title.empty() ? "" : table.title + '\n';
+  for (const TextRow& row : table.rows) {
+    text.append(row.front()).append(widths.front() - letters(row.front()), ' ');
+    for (std::size_t i = 1; i < row.size(); ++i)
+      text.append(2 + widths[i] - letters(row[i]), ' ').append(row[i]);
     text += '\n';
   }
-  return text;
+  return table.note.empty() ? text : text + table.note + '\n';
+}
+
+std::string per_cent(double fraction) {
+  return std::isnan(fraction) ? "-" : std::format("{:.2f}", 100 * fraction);
 }
 
 TextRow with_metric_names(TextRow start) {
@@ -44,10 +52,7 @@ TextRow with_metric_names(TextRow start) {
 }
 
 TextRow with_metrics(TextRow start, const Scores& scores) {
-  for (const auto& [name, metric] : kMetrics) {
-    start.push_back(std::isnan(scores.*metric) ? "-"
-                                               : std::format("{:.2f}", 100 * (scores.*metric)));
-  }
+  for (const auto& [name, metric] : kMetrics) start.push_back(per_cent(scores.*metric));
   return start;
 }
 

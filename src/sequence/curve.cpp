@@ -1,6 +1,7 @@
 #include "hcnn/sequence/curve.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace hcnn {
 namespace {
@@ -32,18 +33,57 @@ Cell hilbert_cell(int index) {
   return cell;
 }
 
+// Every cell of a rectangle, along one of the other curves.
+std::vector<Cell> cells_along(Curve curve, int height, int width) {
+  std::vector<Cell> cells;
+  for (int row = 0; row < height; ++row) {
+    const bool backwards = curve == Curve::snake && row % 2 == 1;
+    for (int i = 0; i < width; ++i) cells.push_back({row, backwards ? width - 1 - i : i});
+  }
+  if (curve == Curve::diag_snake) {
+    std::ranges::sort(cells, {}, [](Cell cell) {
+      const int diagonal = cell.row + cell.column;
+      return std::pair(diagonal, diagonal % 2 == 1 ? cell.row : cell.column);
+    });
+  }
+  return cells;
+}
+
 }  // namespace
 
-Layout lay_out(Curve /*curve*/, int elements) {
+Layout lay_out(Curve curve, int elements) {
   Layout layout;
   std::vector<Cell> cells;
   for (int index = 0; index < elements; ++index) {
-    const Cell cell = cells.emplace_back(hilbert_cell(index));
+    const Cell cell =
+        cells.emplace_back(curve == Curve::line ? Cell{0, index} : hilbert_cell(index));
     layout.height = std::max(layout.height, cell.row + 1);
     layout.width = std::max(layout.width, cell.column + 1);
   }
+  if (curve != Curve::hilbert) cells = cells_along(curve, layout.height, layout.width);
+  cells.resize(elements);
   for (const Cell cell : cells) layout.pixel.push_back(cell.row * layout.width + cell.column);
   return layout;
+}
+
+double long_range_measure(const Layout& layout) {
+  std::vector<Cell> cells;
+  for (const int pixel : layout.pixel)
+    cells.push_back({pixel / layout.width, pixel % layout.width});
+  double sum = 0;
+  double largest = 0;
+  double pairs = 0;
+  for (int later = 1; later < std::ssize(cells); ++later) {
+    for (int earlier = 0; earlier < later; ++earlier) {
+      const double down = cells[later].row - cells[earlier].row;
+      const double across = cells[later].column - cells[earlier].column;
+      const double weighted = (later - earlier) * std::sqrt(down * down + across * across);
+      sum += weighted;
+      largest = std::max(largest, weighted);
+    }
+    pairs += later;
+  }
+  return sum / pairs / largest;
 }
 
 }  // namespace hcnn

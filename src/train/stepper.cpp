@@ -82,6 +82,7 @@ void Stepper::apply_adam() {
   adam_steps_.add_(1);
   for (const nn::Kind kind : {nn::Kind::decayed, nn::Kind::undecayed}) {
     const Range range = network_->parameters().range_of(kind);
+    if (range.size() == 0) continue;
     const auto part = [&](const Tensor& whole) { return whole.slice(0, range.begin, range.end); };
     at::_fused_adam_({part(network_->parameters().flat())}, {part(gradient_)}, {part(adam_mean_)},
                      {part(adam_square_)}, {}, {adam_steps_}, learning_rate_, kBeta1, kBeta2,

@@ -54,7 +54,7 @@ def test_every_record_is_tested_once(trained):
 
 
 def test_one_rank_speaks_in_plain_lines(trained):
-    assert trained.done.stdout.count("mean") == 1
+    assert trained.done.stdout.count("\nmean") == 1
     assert trained.done.stderr.count("600 records in 3 classes") == 1
     assert "\x1b" not in trained.done.stderr
 

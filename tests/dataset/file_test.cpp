@@ -57,7 +57,8 @@ TEST(DatasetFile, ReadsBackWhatWasWrittenOverManyChunks) {
   const Dataset read = read_dataset(path);
   EXPECT_EQ(read.sequences.values, dataset.sequences.values);
   EXPECT_EQ(content_hash(read), content_hash(dataset));
-  EXPECT_EQ(read_images(path, read), encode_all(dataset.sequences, dataset.encoding));
+  EXPECT_EQ(read_images(path, read.sequences, read.encoding),
+            encode_all(dataset.sequences, dataset.encoding));
 }
 
 TEST(DatasetFile, IsRefusedOrReadRightWhateverIsDamaged) {
@@ -72,7 +73,9 @@ TEST(DatasetFile, IsRefusedOrReadRightWhateverIsDamaged) {
     try {
       const auto path = folder.write("changed.h5", changed);
       const Dataset read = read_dataset(path);
-      ASSERT_EQ(read_images(path, read), encode_all(dataset.sequences, dataset.encoding)) << place;
+      ASSERT_EQ(read_images(path, read.sequences, read.encoding),
+                encode_all(dataset.sequences, dataset.encoding))
+          << place;
       ASSERT_EQ(content_hash(read), content_hash(dataset)) << place;
     } catch (const InputError&) {
       ++refused;

@@ -9,7 +9,8 @@ namespace {
 std::string layout(int jobs, int ranks, std::optional<int> ranks_per_job = {},
                    std::vector<std::string> gpus = {}) {
   std::string text;
-  for (const Wave& wave : schedule(jobs, {ranks, ranks_per_job, std::move(gpus)})) {
+  for (const Wave& wave :
+       schedule(std::vector<double>(jobs, 1), {ranks, ranks_per_job, std::move(gpus)})) {
     for (const Range group : wave.groups) text += std::to_string(group.size());
     text += '|';
   }
@@ -26,6 +27,17 @@ TEST(Schedule, RunsJobsSideBySideAndSharesRanksAmongTheLast) {
 TEST(Schedule, KeepsAGivenGroupSize) {
   EXPECT_EQ(layout(5, 8, 2), "2222|2|");
   EXPECT_THAT([] { layout(5, 8, 3); }, refuses_with("does not divide"));
+}
+
+TEST(Schedule, EvensOutTheWorkOfRanks) {
+  const std::vector<double> costs{1, 9, 1, 8, 2, 7, 3, 7};
+  std::array<double, 2> loads{};
+  std::vector<std::int64_t> jobs;
+  for (const Wave& wave : schedule(costs, {.ranks = 2})) {
+    for (const int rank : {0, 1}) loads[rank] += costs[jobs.emplace_back(wave.jobs[rank])];
+  }
+  EXPECT_THAT(jobs, testing::UnorderedElementsAre(0, 1, 2, 3, 4, 5, 6, 7));
+  EXPECT_THAT(loads, testing::Each(19));
 }
 
 TEST(Schedule, GivesNoGroupAGpuTwice) {

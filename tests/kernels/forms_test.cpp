@@ -102,7 +102,7 @@ TEST_P(Forms, BatchNorm) {
     const Tensor x = at::randn({from_one_to(9), 3, from_one_to(40), channels}).add(1.5);
     const int live = from_one_to(static_cast<int>(x.size(0)));
     const bool training = trial % 8 < 6;
-    const auto activation = trial % 2 == 0 ? nn::Activation::elu : nn::Activation::none;
+    const auto activation = static_cast<nn::Activation>(trial % 5 % 4);
     Tensors inputs{x, at::randn({channels}), at::randn({channels})};
     if (trial % 3 == 0) inputs.push_back(at::randn(x.sizes()));
     SCOPED_TRACE(testing::Message() << "trial " << trial << x.sizes());
@@ -120,6 +120,19 @@ TEST_P(Forms, BatchNorm) {
           return Tensors{y, norm.running_mean, norm.running_variance};
         },
         inputs, live);
+  }
+}
+
+TEST_P(Forms, Lstm) {
+  for (int trial = 0; trial < 10; ++trial) {
+    const std::int64_t hidden = one_of({4, 20, 100, 128});
+    const std::int64_t in = one_of({1, 32, 45});
+    const auto run = [&](const nn::Pass& pass, const Tensors& x) {
+      return Tensors{nn::lstm(pass, x[0], {x[1], x[2], x[3]}, trial % 2 == 1)};
+    };
+    expect_forms_agree(run, {at::randn({from_one_to(19), 1 + from_one_to(9), in}),
+                             at::randn({4 * hidden, in}).mul(0.3),
+                             at::randn({4 * hidden, hidden}).mul(0.1), at::randn({4 * hidden})});
   }
 }
 

@@ -116,7 +116,7 @@ TEST_F(Grid, BatchNorm) {
         const Norm norm{5,
                         pixels,
                         channels,
-                        trial % 4 == 1 ? Activation::none : Activation::elu,
+                        static_cast<Activation>(trial % 5 % 4),
                         &live,
                         weight.data(),
                         bias.data(),

@@ -4,6 +4,9 @@
 
 #include <cmath>
 
+#include "hcnn/metrics/interval.hpp"
+#include "hcnn/metrics/ranking.hpp"
+
 namespace hcnn::test {
 namespace {
 
@@ -50,12 +53,23 @@ TEST(Scores, RefuseNan) {
   EXPECT_NEAR(mean_cross_entropy(binary({0.75, 0.5}), Labels{0, 1}), 1.5 * std::log(2), 1e-7);
 }
 
-TEST(Spread, IsTheSampleDeviationOverFoldsWhereDefined) {
-  const Spread spread = spread_of(std::array<Scores, 3>{
-      {{.accuracy = 0.5, .auc = NAN}, {.accuracy = 0.75, .auc = 1}, {.accuracy = 1, .auc = 0.5}}});
-  EXPECT_EQ(spread.mean.accuracy, 0.75);
-  EXPECT_EQ(spread.deviation.accuracy, 0.25);
-  EXPECT_EQ(spread.mean.auc, 0.75);
+TEST(Ranking, CurvesPassThroughATieInAStraightLine) {
+  const Ranking ranking(binary({0.875, 0.75, 0.75, 0.25, 0.25}), Labels{1, 1, 0, 1, 0}, 1);
+  EXPECT_DOUBLE_EQ(ranking.recall_at(0), 1.0 / 3);
+  EXPECT_DOUBLE_EQ(ranking.recall_at(0.25), 0.5);
+  EXPECT_EQ(ranking.recall_at(1), 1);
+  EXPECT_EQ(ranking.precision_at(0), 1);
+  EXPECT_DOUBLE_EQ(ranking.precision_at(0.5), 2.0 / 3);
+  EXPECT_DOUBLE_EQ(ranking.precision_at(1), 0.6);
+}
+
+TEST(Estimate, HasStudentsIntervalOverTheValuesThatAreDefined) {
+  const Estimate three = estimate({0.5, NAN, 0.75, 1});
+  EXPECT_EQ(three.mean, 0.75);
+  EXPECT_EQ(three.deviation, 0.25);
+  EXPECT_NEAR(three.margin, 0.62103, 1e-4);
+  EXPECT_NEAR(estimate({0, 0, 0, 0, 0, 6, 6, 6, 6, 6}).margin, 2.26216, 1e-4);
+  EXPECT_TRUE(std::isnan(estimate({1}).margin));
 }
 
 }  // namespace

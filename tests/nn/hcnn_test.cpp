@@ -29,6 +29,7 @@ using at::Tensor;
 struct Dense {
   std::map<std::string, Tensor> named;
   bool training = true;
+  bool flat = false;
 
   Tensor conv(const std::string& name, const Tensor& x) {
     const Tensor weight = named.at(name + ".weight");
@@ -47,8 +48,10 @@ struct Dense {
     return at::linear(x, named.at(name + ".weight"), named.at(name + ".bias"));
   }
 
-  static Tensor pool(const Tensor& x) {
-    return at::avg_pool2d(x, {2, 2}, {2, 2}, {0, 0}, true, false);
+  [[nodiscard]] Tensor pool(const Tensor& x) const {
+    const std::vector<std::int64_t> cells =
+        flat ? std::vector<std::int64_t>{1, 4} : std::vector<std::int64_t>{2, 2};
+    return at::avg_pool2d(x, cells, cells, {0, 0}, true, false);
   }
 
   Tensor shortcut(const std::string& name, const Tensor& x) {
@@ -82,10 +85,14 @@ void expect_dense_twin(const Encoding& encoding, nn::Form form, const nn::Device
   SCOPED_TRACE(testing::Message() << "length " << encoding.length << ", form "
                                   << static_cast<int>(form));
   at::manual_seed(0);
-  nn::Network network(
-      {.architecture = {.dropout = 0}, .encoding = encoding, .classes = {"a", "b", "c"}}, device);
+  const bool flat = encoding.curve == Curve::line;
+  nn::Network network({.model = flat ? nn::Model::seq_hcnn : nn::Model::hcnn,
+                       .architecture = {.dropout = 0},
+                       .encoding = encoding,
+                       .classes = {"a", "b", "c"}},
+                      device);
   network.parameters().initialise(seeded(1));
-  Dense dense;
+  Dense dense{.flat = flat};
   for (const nn::Parameter& parameter : network.parameters().all()) {
     const bool learned = parameter.kind != nn::Kind::statistic;
     if (parameter.kind == nn::Kind::undecayed)
@@ -126,6 +133,7 @@ TEST_P(HcnnTwin, HasTheLogitsAndEveryGradientOfTheDenseModel) {
     expect_dense_twin({.k = 4, .length = 500}, form, device());
     expect_dense_twin({.k = 1, .length = 60}, form, device());
     expect_dense_twin({.k = 2, .length = 70}, form, device());
+    expect_dense_twin({.k = 2, .curve = Curve::line, .length = 300}, form, device());
   }
 }
 

@@ -31,16 +31,44 @@ TEST(Hilbert, IsCroppedToThePapersShapes) {
   EXPECT_EQ(std::pair(splice.height, splice.width), std::pair(8, 8));
 }
 
-TEST(Hilbert, VisitsEachPixelOnceAndStepsToANeighbour) {
-  for (const int elements : {1, 2, 3, 17, 64, 65, 497, 1024, 3997}) {
-    const Layout layout = lay_out(Curve::hilbert, elements);
-    EXPECT_EQ(std::ssize(std::set(layout.pixel.begin(), layout.pixel.end())), elements);
-    EXPECT_LT(std::ranges::max(layout.pixel), layout.height * layout.width);
-    for (int i = 1; i < elements; ++i) {
-      const auto from = std::div(layout.pixel[i - 1], layout.width);
-      const auto to = std::div(layout.pixel[i], layout.width);
-      ASSERT_EQ(std::abs(from.quot - to.quot) + std::abs(from.rem - to.rem), 1) << i;
+TEST(Curves, TheOthersFillASquareAsThePaperDraws) {
+  EXPECT_THAT(lay_out(Curve::reshape, 6).pixel, ElementsAre(0, 1, 2, 3, 4, 5));
+  EXPECT_THAT(lay_out(Curve::snake, 6).pixel, ElementsAre(0, 1, 3, 2, 4, 5));
+  EXPECT_THAT(lay_out(Curve::diag_snake, 16).pixel,
+              ElementsAre(0, 1, 4, 8, 5, 2, 3, 6, 9, 12, 13, 10, 7, 11, 14, 15));
+}
+
+TEST(Curves, VisitEachPixelOnceAndAllButReshapeStepToANeighbour) {
+  Random random = seeded(1);
+  for (int trial = 0; trial < 200; ++trial) {
+    const int elements = trial < 70 ? trial + 1 : 1 + static_cast<int>(random.below(4100));
+    const Layout hilbert = lay_out(Curve::hilbert, elements);
+    for (const Curve curve : kPapersCurves) {
+      const Layout layout = lay_out(curve, elements);
+      ASSERT_EQ(std::pair(layout.height, layout.width), std::pair(hilbert.height, hilbert.width));
+      ASSERT_EQ(std::ssize(std::set(layout.pixel.begin(), layout.pixel.end())), elements);
+      ASSERT_LT(std::ranges::max(layout.pixel), layout.height * layout.width);
+      for (int i = 1; i < elements && curve != Curve::reshape; ++i) {
+        const auto from = std::div(layout.pixel[i - 1], layout.width);
+        const auto to = std::div(layout.pixel[i], layout.width);
+        const int down = std::abs(from.quot - to.quot);
+        const int across = std::abs(from.rem - to.rem);
+        ASSERT_EQ(curve == Curve::diag_snake ? std::max(down, across) : down + across, 1)
+            << elements << ' ' << i;
+      }
     }
+  }
+}
+
+TEST(Curves, HaveTheKnownLongRangeMeasures) {
+  const std::vector<std::pair<Curve, std::array<double, 5>>> known{
+      {Curve::reshape, {0.222, 0.177, 0.162, 0.157, 0.154}},
+      {Curve::snake, {0.278, 0.199, 0.173, 0.161, 0.156}},
+      {Curve::diag_snake, {0.219, 0.174, 0.160, 0.154, 0.151}},
+      {Curve::hilbert, {0.308, 0.243, 0.223, 0.213, 0.209}}};
+  for (const auto& [curve, values] : known) {
+    for (int i = 0; i < 5; ++i)
+      EXPECT_NEAR(long_range_measure(lay_out(curve, 16 << 2 * i)), values[i], 0.0005);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "hcnn/kernels/device.hpp"
 #include "hcnn/nn/gpu.hpp"
 #include "hcnn/nn/runtime.hpp"
 

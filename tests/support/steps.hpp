@@ -1,6 +1,8 @@
 // A few steps of training with dropout on, to compare between layouts and devices.
 #pragma once
 
+#include <ATen/ops/arange.h>
+
 #include "hcnn/nn/predict.hpp"
 #include "hcnn/train/loop.hpp"
 #include "hcnn/train/stepper.hpp"
@@ -9,6 +11,9 @@
 
 namespace hcnn::test {
 
+inline constexpr std::array kNetworks{nn::Model::hcnn, nn::Model::seq_hcnn, nn::Model::seq_cnn,
+                                      nn::Model::lstm};
+
 struct Steps {
   std::vector<at::Tensor> gradients;
   std::vector<double> losses;
@@ -16,15 +21,18 @@ struct Steps {
   std::vector<float> probabilities;
 };
 
-inline Steps train_steps(const nn::Device& device, Communicator& group) {
-  const Dataset dataset =
-      dataset_of(random_records(seeded(1), 60, 130), {.k = 2, .length = 130}, 3);
+inline Steps train_steps(const nn::Device& device, Communicator& group,
+                         nn::Model model = nn::Model::hcnn) {
+  const Dataset dataset = dataset_of(random_records(seeded(1), 60, 130),
+                                     nn::encoding_for(model, {.k = 2, .length = 130}), 3);
   const Windows windows(dataset.sequences, dataset.encoding);
   const std::vector<Pixel> pixels = encode_all(dataset.sequences, dataset.encoding);
   const TrainingData data{dataset, windows,
                           nn::image_view(pixels, dataset.encoding).to(device.where)};
-  nn::Network network({.encoding = dataset.encoding, .classes = dataset.classes}, device);
+  nn::Network network({.model = model, .encoding = dataset.encoding, .classes = dataset.classes},
+                      device);
   network.parameters().initialise(seeded(2));
+  network.adapt(data.images, at::arange(50).to(device.where));
   const at::Tensor start = network.parameters().flat().clone();
 
   Steps steps;

@@ -10,8 +10,11 @@ namespace hcnn::test {
 namespace {
 
 TEST_P(OnGpu, StepsMatchTheCpus) {
-  expect_same_steps(train_steps({}, *solo_communicator()),
-                    train_steps(device(), *solo_communicator()), 10);
+  for (const nn::Model model : kNetworks) {
+    SCOPED_TRACE(static_cast<int>(model));
+    expect_same_steps(train_steps({}, *solo_communicator(), model),
+                      train_steps(device(), *solo_communicator(), model), 10);
+  }
 }
 
 TEST_P(OnGpu, ACapturedStepGivesTheBitsOfAnUncapturedOne) {

@@ -11,7 +11,11 @@ namespace hcnn::test {
 namespace {
 
 TEST(Ranks, MatchOneRankToRounding) {
-  expect_same_steps(train_steps({}, *solo_communicator()), train_steps({}, world()));
+  for (const nn::Model model : kNetworks) {
+    SCOPED_TRACE(static_cast<int>(model));
+    expect_same_steps(train_steps({}, *solo_communicator(), model),
+                      train_steps({}, world(), model));
+  }
 }
 
 TEST(Ranks, GiveTheSameBitsAgainAndOnEveryRank) {

@@ -96,22 +96,23 @@ TEST_F(Training, StepsAreAdamWithDecayOnConvolutionsAlone) {
 }
 
 TEST_F(Training, KeepsTheWeightsOfTheBestEpoch) {
-  const History history =
-      train(network, data, {"job", fold, {.epochs = 30, .batch_size = 16}}, *solo, silent);
+  const auto [trained, history] = train(
+      network.spec(), {}, data, {"job", fold, {.epochs = 30, .batch_size = 16}}, *solo, silent);
   // The labels are noise, so the network overfits and is stopped.
   ASSERT_LT(history.epochs.size(), 30U);
   ASSERT_LT(history.best_epoch, std::ssize(history.epochs));
   const Epoch& best = history.epochs[history.best_epoch - 1];
   EXPECT_EQ(best.validation_accuracy,
             std::ranges::max(history.epochs, {}, &Epoch::validation_accuracy).validation_accuracy);
-  EXPECT_EQ(mean_cross_entropy(predict_records(network, data, fold.validation, *solo),
+  EXPECT_EQ(mean_cross_entropy(predict_records(*trained, data, fold.validation, *solo),
                                data.labels_of(fold.validation)),
             best.validation_loss);
 }
 
 TEST_F(Training, StopsWhenTheLossIsNotFinite) {
-  EXPECT_THROW(train(network, data, {"job", fold, {.learning_rate = 1e30}}, *solo, silent),
-               Diverged);
+  EXPECT_THROW(
+      train(network.spec(), {}, data, {"job", fold, {.learning_rate = 1e30}}, *solo, silent),
+      Diverged);
 }
 
 }  // namespace

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "hcnn/base/error.hpp"
 
@@ -18,6 +20,13 @@ concept Named = std::is_enum_v<Enum> && requires(Enum value) { names_of(value); 
 template <Named Enum>
 std::string name_of(Enum value) {
   return names_of(value).at(static_cast<std::size_t>(value));
+}
+
+template <Named Enum>
+std::vector<std::string> names_in(const std::set<Enum>& values) {
+  std::vector<std::string> names(values.size());
+  std::transform(values.begin(), values.end(), names.begin(), name_of<Enum>);
+  return names;
 }
 
 template <class Texts>

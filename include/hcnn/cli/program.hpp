@@ -42,18 +42,38 @@ int report_failure(const std::string& program, const std::exception& error);
 // The whole of a main that runs in one process.
 int run(const Program& program, std::span<char*> arguments);
 
-// An option whose value is the name of an enum's.
+template <Named Enum>
+CLI::IsMember is_name_of() {
+  constexpr auto kNames = names_of(Enum{});
+  return CLI::IsMember(std::vector<std::string>(kNames.begin(), kNames.end()), CLI::ignore_case);
+}
+
+// An option whose value is the name of an enum's. `target` is an Enum or an optional one.
 template <Named Enum, class Target>
 CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
                         const std::string& help) {
-  constexpr auto kNames = names_of(Enum{});
   const auto store = [&target](const std::string& text) { target = from_name<Enum>(text); };
   return app.add_option_function<std::string>(name, store, help)
-      ->transform(
-          CLI::IsMember(std::vector<std::string>(kNames.begin(), kNames.end()), CLI::ignore_case));
+      ->transform(is_name_of<Enum>())
+      ->default_str(name_of(std::optional<Enum>(target).value_or(Enum{})));
 }
 
-void add_encoding_options(CLI::App& app, EncodingChoice& choice);
+// An option of several such names, which replace those that `target` holds.
+template <Named Enum>
+CLI::Option* add_choices(CLI::App& app, const std::string& name, std::set<Enum>& target,
+                         const std::string& help) {
+  const auto store = [&target](const std::vector<std::string>& texts) {
+    target.clear();
+    for (const std::string& text : texts) target.insert(from_name<Enum>(text));
+  };
+  return app.add_option_function<std::vector<std::string>>(name, store, help)
+      ->delimiter(',')
+      ->transform(is_name_of<Enum>())
+      ->default_str(joined(names_in(target)));
+}
+
+void add_window_options(CLI::App& app, EncodingChoice& choice);
+void add_curve_option(CLI::App& app, EncodingChoice& choice);
 void add_column_options(CLI::App& app, Columns& columns);
 void add_threads_option(CLI::App& app, std::optional<int>& threads);
 void add_force_flag(CLI::App& app, Existing& existing);

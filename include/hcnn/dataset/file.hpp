@@ -18,6 +18,7 @@ void write_dataset(const std::filesystem::path& path, const Dataset& dataset, Ex
 
 // These throw InputError for a file that is damaged, foreign or of a newer version.
 Dataset read_dataset(const std::filesystem::path& path);
-std::vector<Pixel> read_images(const std::filesystem::path& path, const Dataset& dataset);
+std::vector<Pixel> read_images(const std::filesystem::path& path, const Texts& sequences,
+                               const Encoding& encoding);
 
 }  // namespace hcnn

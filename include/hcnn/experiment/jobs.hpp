@@ -17,7 +17,7 @@ using RunJob = std::function<std::string(std::int64_t job, std::unique_ptr<Commu
 
 // Returns every job's result, on every rank. A rank goes on to its next job without waiting for
 // other groups. Collective.
-std::vector<std::string> run_jobs(std::int64_t jobs, const RankLayout& layout, Communicator& world,
-                                  Progress& progress, const RunJob& run);
+std::vector<std::string> run_jobs(const std::vector<double>& costs, const RankLayout& layout,
+                                  Communicator& world, Progress& progress, const RunJob& run);
 
 }  // namespace hcnn

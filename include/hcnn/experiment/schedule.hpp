@@ -16,14 +16,16 @@ struct RankLayout {
   std::vector<std::string> gpu_of_rank;  // empty on the CPU
 };
 
-// Jobs that run side by side. Job `first_job + i` runs on the ranks groups[i]; other ranks idle.
+// Jobs that run side by side: jobs[i] on the ranks groups[i]. Other ranks idle.
 struct Wave {
-  std::int64_t first_job = 0;
+  std::vector<std::int64_t> jobs;
   std::vector<Range> groups;
 };
 
 // One rank a job while there are enough jobs; the last few share all ranks, but no group has a GPU
 // twice. With `ranks_per_job` every group has that size, or InputError is thrown.
-std::vector<Wave> schedule(std::int64_t jobs, const RankLayout& layout);
+//
+// Costly jobs go first, each to the group that has had least to do.
+std::vector<Wave> schedule(const std::vector<double>& costs, const RankLayout& layout);
 
 }  // namespace hcnn

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "hcnn/dataset/folds.hpp"
@@ -23,13 +24,18 @@ struct RunSettings {
   std::vector<std::filesystem::path> data;  // none is the simulated example
   Columns columns;
   EncodingChoice encoding;
-  std::vector<nn::Model> models{nn::Model::hcnn};
+  std::set<nn::Model> models{nn::Model::hcnn};
   nn::Architecture architecture;
   Recipe recipe = Recipe::tuned;
   Split split = Split::overlap_free;
   int folds = 10;
   std::uint64_t seed = 0;
   TrainSettings training;
+
+  // A reproduction takes folders as data, uses the paper's k, and trains HCNN on several curves.
+  bool reproduces = false;
+  std::set<Curve> compared_curves;
+  std::vector<std::string> only_datasets;
 
   // These change where and how fast a run goes, and its results only by rounding.
   std::filesystem::path out;
@@ -42,5 +48,15 @@ struct RunSettings {
         .split = split, .folds = folds, .halve_held_out = recipe == Recipe::paper, .seed = seed};
   }
 };
+
+inline RunSettings reproduction_settings() {
+  using enum nn::Model;
+  return {.models = {hcnn, seq_hcnn, seq_cnn, lstm, svm},
+          .recipe = Recipe::paper,
+          .split = Split::random,
+          .reproduces = true,
+          .compared_curves = {kPapersCurves.begin(), kPapersCurves.end()},
+          .out = "runs/paper"};
+}
 
 }  // namespace hcnn

@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "hcnn/base/portable.hpp"
+#include "hcnn/kernels/activation.hpp"
 #include "hcnn/kernels/device.hpp"
 
 namespace hcnn::kernels {
@@ -14,8 +15,6 @@ namespace hcnn::kernels {
 inline constexpr double kNormEpsilon = 1e-3;
 inline constexpr double kNormMomentum =
     0.65;  // the weight of a new batch in the running statistics
-
-enum class Activation : std::uint8_t { none, elu };
 
 struct Norm {
   std::int64_t batch = 0;

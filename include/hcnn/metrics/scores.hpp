@@ -50,12 +50,4 @@ Scores score(const Probabilities& probabilities, std::span<const std::int32_t> l
 
 double mean_cross_entropy(const Probabilities& probabilities, std::span<const std::int32_t> labels);
 
-struct Spread {
-  Scores mean;
-  Scores deviation;  // the sample standard deviation, or 0 for one fold
-};
-
-// Each metric over the folds where it is defined.
-Spread spread_of(std::span<const Scores> folds);
-
 }  // namespace hcnn

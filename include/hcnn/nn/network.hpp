@@ -24,6 +24,10 @@ class Network {
   Parameters& parameters() { return parameters_; }
   [[nodiscard]] const Device& device() const { return device_; }
 
+  // Takes from the training windows, the given rows of `images`, what the model does not learn by
+  // gradient. It follows Parameters::initialise.
+  void adapt(const Tensor& images, const Tensor& rows) const;
+
   // `images` is int16 [batch, height, width]. Returns [batch, classes].
   [[nodiscard]] Tensor logits(Pass pass, const Tensor& images) const;
 

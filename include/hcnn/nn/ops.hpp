@@ -9,12 +9,11 @@
 #include <cstdint>
 
 #include "hcnn/comm/communicator.hpp"
-#include "hcnn/kernels/norm.hpp"
+#include "hcnn/nn/spec.hpp"
 
 namespace hcnn::nn {
 
 using at::Tensor;
-using kernels::Activation;
 
 enum class Form : std::uint8_t { tuned, plain };
 
@@ -53,8 +52,23 @@ struct NormTensors {
 Tensor batch_norm(const Pass& pass, const Tensor& x, const NormTensors& norm, Activation activation,
                   const Tensor& residual = {});
 
-// Averages over the cells that exist.
-Tensor pool(const Pass& pass, const Tensor& x, Extent size);
+Tensor activate(const Tensor& x, Activation activation);
+
+// Over the cells that exist.
+Tensor pool(const Pass& pass, const Tensor& x, Extent size, Pooling pooling = Pooling::average);
+
+// Gates are in the order input, forget, cell, output.
+struct LstmTensors {
+  Tensor input;      // [4 hidden, in]
+  Tensor recurrent;  // [4 hidden, hidden]
+  Tensor bias;       // [4 hidden]
+};
+
+// From [batch, steps, in] to [batch, steps, hidden].
+Tensor lstm(const Pass& pass, const Tensor& x, const LstmTensors& weights, bool reversed);
+
+// Float32 [batch, values]: how often each of 0 to values - 1 occurs in each row of `lists`.
+Tensor count_values(const Tensor& lists, int values);
 
 // `layer` tells a network's dropouts apart.
 Tensor dropout(const Pass& pass, const Tensor& x, double rate, int layer);

@@ -36,6 +36,8 @@ class Parameters {
   [[nodiscard]] const std::deque<Parameter>& all() const { return parameters_; }
   [[nodiscard]] const at::Tensor& flat() const { return flat_; }
 
+  [[nodiscard]] const at::Tensor& named(std::string_view name) const;
+
   // Where a kind lies in flat().
   [[nodiscard]] Range range_of(Kind kind) const;
 

@@ -1,4 +1,4 @@
-// What fixes a network but for its weights.
+// What fixes a model but for its weights.
 #pragma once
 
 #include <array>
@@ -6,20 +6,41 @@
 #include <string>
 #include <vector>
 
+#include "hcnn/kernels/activation.hpp"
 #include "hcnn/sequence/encoding.hpp"
 
 namespace hcnn::nn {
 
-enum class Model : std::uint8_t { hcnn };
-constexpr auto names_of(Model /*tag*/) { return std::array{"hcnn"}; }
+using kernels::Activation;
+
+enum class Model : std::uint8_t { hcnn, seq_hcnn, seq_cnn, lstm, svm };
+constexpr auto names_of(Model /*tag*/) {
+  return std::array{"hcnn", "seq-hcnn", "seq-cnn", "lstm", "svm"};
+}
+
+// The encoding that a model reads: only HCNN lays its k-mers along a curve.
+inline Encoding encoding_for(Model model, Encoding encoding) {
+  if (model != Model::hcnn) encoding.curve = Curve::line;
+  return encoding;
+}
+
+enum class Pooling : std::uint8_t { average, max };
+constexpr auto names_of(Pooling /*tag*/) { return std::array{"average", "max"}; }
 
 // The defaults are the paper's.
 struct Architecture {
+  // Of HCNN and seq-HCNN.
   int conv1_kernel = 7;
   int conv1_channels = 64;
   int conv2_kernel = 5;
   int conv2_channels = 64;
+  Pooling pooling = Pooling::average;
+  // Of those and Seq-CNN.
+  Activation activation = Activation::elu;
   double dropout = 0.5;
+  // Of the SVM, whose fit sets them.
+  int support_vectors = 0;
+  int features = 0;
 
   bool operator==(const Architecture&) const = default;
 };

@@ -17,9 +17,10 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress() { clear_bar(); }
 
-  // Starts a task of at most `total` sequences; 0 if that is not known.
-  void begin(std::string task, std::int64_t total);
-  void update(std::int64_t done);
+  void begin(std::string task, std::string unit = "seq");
+
+  // `total` is the most that there may be to do, or 0 if that is not known.
+  void update(std::int64_t done, std::int64_t total = 0);
 
   // A line that stays.
   void say(std::string_view line);
@@ -30,7 +31,7 @@ class Progress {
   bool speak_;
   int columns_;  // of the terminal, or 0 in a log
   std::string task_;
-  std::int64_t total_ = 0;
+  std::string unit_;
   Stopwatch since_begin_;
   Stopwatch since_print_;
   bool bar_showing_ = false;

@@ -27,8 +27,18 @@ class PredictionTable {
 
 using TextRow = std::vector<std::string>;
 
-// Columns padded to one width: the first to the left and the others to the right.
-std::string aligned(const std::vector<TextRow>& rows);
+// The first row names the columns.
+struct Table {
+  std::string title;
+  std::vector<TextRow> rows;
+  std::string note;
+};
+
+// Columns are padded to one width: the first to the left and the others to the right.
+std::string as_text(const Table& table);
+
+// With two decimals, or "-" for NaN.
+std::string per_cent(double fraction);
 
 // `start`, followed by the metrics' names or by their values in per cent.
 TextRow with_metric_names(TextRow start);

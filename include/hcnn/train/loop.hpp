@@ -11,7 +11,7 @@
 #include "hcnn/nn/network.hpp"
 #include "hcnn/report/progress.hpp"
 #include "hcnn/train/history.hpp"
-#include "hcnn/train/settings.hpp"
+#include "hcnn/train/plan.hpp"
 
 namespace hcnn {
 
@@ -21,6 +21,7 @@ struct TrainingData {
   const Windows& windows;
   at::Tensor images;  // int16 [windows, height, width], on the network's device
 
+  [[nodiscard]] std::vector<Sample> samples_of(std::span<const std::int32_t> records) const;
   [[nodiscard]] std::vector<std::int32_t> labels_of(std::span<const std::int32_t> records) const;
 };
 
@@ -37,9 +38,23 @@ struct TrainingJob {
   JobSeed seed;
 };
 
-// Initialises and trains `network`, and leaves in it the weights of its best epoch. Collective.
-History train(nn::Network& network, const TrainingData& data, const TrainingJob& job,
-              Communicator& group, Progress& progress);
+struct Fitted {
+  std::unique_ptr<nn::Network> network;
+  History history;
+};
+
+// Trains a new network, and returns it with the weights of its best epoch. Collective.
+Fitted train(const nn::Spec& spec, const nn::Device& device, const TrainingData& data,
+             const TrainingJob& job, Communicator& group, Progress& progress);
+
+struct Validation {
+  double loss = 0;  // may be NaN, and the accuracy is then 0
+  double accuracy = 0;
+};
+
+// Collective.
+Validation validate(const nn::Network& network, const TrainingData& data,
+                    std::span<const std::int32_t> records, Communicator& group);
 
 // The probabilities of `records`, whose windows the ranks share out. Collective.
 Probabilities predict_records(const nn::Network& network, const TrainingData& data,

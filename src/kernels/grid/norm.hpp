@@ -13,7 +13,11 @@ HCNN_HOST_DEVICE Pack<Width> inner_gradient(const Norm& norm, const NormBackward
   Pack<Width> gradient = Pack<Width>::load(pass.y_gradient + at);
   if (norm.activation == Activation::none) return gradient;
   const Pack<Width> y = Pack<Width>::load(pass.y + at);
-  for (int i = 0; i < Width; ++i) gradient.at[i] *= y.at[i] < 0 ? y.at[i] + 1 : 1;
+  for (int i = 0; i < Width; ++i) {
+    if (y.at[i] <= 0)
+      gradient.at[i] *=
+          norm.activation == Activation::elu ? y.at[i] + 1 : negative_slope(norm.activation);
+  }
   return gradient;
 }
 
@@ -156,7 +160,9 @@ struct ForwardApply {
     for (int i = 0; i < Width; ++i) y.at[i] = maps[i].of_x * y.at[i] + maps[i].constant;
     if (pass.residual != nullptr) y += Pack<Width>::load(pass.residual + at);
     for (int i = 0; i < Width; ++i) {
-      if (norm.activation == Activation::elu && y.at[i] < 0) y.at[i] = expf(y.at[i]) - 1;
+      if (y.at[i] < 0)
+        y.at[i] = norm.activation == Activation::elu ? expf(y.at[i]) - 1
+                                                     : y.at[i] * negative_slope(norm.activation);
     }
     y.store(pass.y + at);
   }

@@ -1,0 +1,53 @@
+// The results of folds, as a run folder keeps them, and their summary.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "hcnn/metrics/interval.hpp"
+#include "hcnn/report/json.hpp"
+
+namespace hcnn {
+
+inline constexpr int kRunFormatVersion = 1;
+
+// A fold is finished once it has this file.
+inline constexpr const char* kResultFile = "result.json";
+
+// Those of every finished fold of a run folder. Throws InputError for a damaged one.
+std::vector<Json> read_results(const std::filesystem::path& run);
+
+void write_result(const std::filesystem::path& fold_folder, const Json& result);
+
+// The folds of one dataset and model, in order.
+struct ModelResults {
+  std::string dataset;
+  std::string model;
+  std::vector<Json> folds;
+
+  // A number of each fold, by its JSON pointer. NaN where it is null.
+  [[nodiscard]] std::vector<double> values(const std::string& pointer) const;
+  [[nodiscard]] double total(const std::string& pointer) const;
+  [[nodiscard]] Estimate test_score(const std::string& metric) const {
+    return estimate(values("/test/" + metric));
+  }
+  [[nodiscard]] const Json& setting(const char* name) const {
+    return folds.front().at("settings").at(name);
+  }
+
+  // The mean, since an SVM's differs from fold to fold.
+  [[nodiscard]] std::int64_t parameters() const {
+    return std::llround(estimate(values("/parameters")).mean);
+  }
+};
+
+// By dataset, then by model. Of two results for one fold, the later counts.
+std::vector<ModelResults> group_results(const std::vector<Json>& results);
+
+// What a report draws of a fold's test set: the confusion matrix, and ROC and precision-recall
+// curves.
+Json test_details(const std::vector<std::string>& classes, const Probabilities& probabilities,
+                  std::span<const std::int32_t> labels);
+
+}  // namespace hcnn

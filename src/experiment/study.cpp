@@ -1,0 +1,64 @@
+#include "experiment/study.hpp"
+
+#include "hcnn/base/names.hpp"
+#include "hcnn/dataset/paper.hpp"
+#include "hcnn/train/svm.hpp"
+
+namespace hcnn {
+namespace {
+
+// The paper reads splice as single bases, except with Seq-CNN.
+int papers_k(const Source& source, nn::Model model) {
+  const PaperDataset* const paper = find_paper_dataset(source.name);
+  return paper != nullptr && paper->name == "splice" && model != nn::Model::seq_cnn ? 1 : kDefaultK;
+}
+
+Study study_of(const RunSettings& settings, const Source& source, nn::Model model, Curve curve) {
+  const Dataset& dataset = source.dataset;
+  Encoding encoding = nn::encoding_for(model, {dataset.encoding.k, curve, dataset.encoding.length});
+  if (settings.reproduces) encoding.k = settings.encoding.k.value_or(papers_k(source, model));
+  validate(encoding);
+  const bool named_by_curve = settings.reproduces && curve != Curve::hilbert;
+  Study study{.source = &source,
+              .name = name_of(model) + (named_by_curve ? '-' + name_of(curve) : ""),
+              .spec = {model, settings.architecture, encoding, dataset.classes},
+              .windows = Windows(dataset.sequences, encoding).size()};
+  if (model == nn::Model::svm)
+    require_svm_size(encoding, study.windows, std::ssize(dataset.classes));
+  return study;
+}
+
+}  // namespace
+
+std::vector<Study> plan_studies(const RunSettings& settings, const std::vector<Source>& sources) {
+  std::vector<Study> studies;
+  for (const Source& source : sources) {
+    for (const nn::Model model : settings.models) {
+      std::set curves{source.dataset.encoding.curve};
+      if (settings.reproduces)
+        curves = model == nn::Model::hcnn ? settings.compared_curves : std::set{Curve::hilbert};
+      for (const Curve curve : curves)
+        source.blamed([&] { studies.push_back(study_of(settings, source, model, curve)); });
+    }
+  }
+  return studies;
+}
+
+double fold_cost(const Study& study) {
+  const auto windows = static_cast<double>(study.windows);
+  const double kmers = study.spec.encoding.kmers();
+  switch (study.spec.model) {
+    case nn::Model::seq_hcnn:
+      return windows * kmers * 2.5;
+    case nn::Model::seq_cnn:
+      return windows * kmers * 0.2;
+    case nn::Model::lstm:
+      return windows * (study.spec.encoding.k == 1 ? kmers : 100) * 5;
+    case nn::Model::svm:
+      return windows * windows / 40;
+    default:
+      return windows * kmers;
+  }
+}
+
+}  // namespace hcnn

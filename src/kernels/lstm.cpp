@@ -1,0 +1,150 @@
+// Each thread takes its share of the batch through every step, so threads never wait on each other.
+#include "hcnn/kernels/lstm.hpp"
+
+#include <algorithm>
+
+#include "kernels/panels.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/lstm.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+
+#include "kernels/vectors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace hcnn::kernels::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Vector sigmoid(Vector x) {
+  const Vector bounded = hn::IfThenElse(hn::Lt(x, splat(-80)), splat(-80), x);
+  return hn::Div(splat(1), hn::Add(splat(1), hn::Exp(kTag, hn::Neg(bounded))));
+}
+
+HWY_INLINE Vector squash(Vector x) {
+  return hn::MulSub(splat(2), sigmoid(hn::Add(x, x)), splat(1));
+}
+
+// Activates one row's gates in place.
+void cell_forward(std::int64_t hidden, float* gates, const float* last_cell, float* cell,
+                  float* output) {
+  for (std::int64_t i = 0; i < hidden; i += kLanes) {
+    const std::int64_t left = hidden - i;
+    Vector gate[4];
+    for (int g = 0; g < 4; ++g) {
+      const Vector sum = load(gates + g * hidden + i, left);
+      gate[g] = g == 2 ? squash(sum) : sigmoid(sum);
+    }
+    for (int g = 0; g < 4; ++g) store(gate[g], gates + g * hidden + i, left);
+    const Vector state = hn::MulAdd(gate[1], load(last_cell + i, left), hn::Mul(gate[0], gate[2]));
+    store(state, cell + i, left);
+    store(hn::Mul(gate[3], squash(state)), output + i, left);
+  }
+}
+
+// Replaces one row's gates by the gradients of their sums, and moves `cell_gradient` a step back.
+void cell_backward(std::int64_t hidden, float* gates, const float* last_cell, const float* cell,
+                   const float* from_above, const float* from_next, float* cell_gradient) {
+  for (std::int64_t i = 0; i < hidden; i += kLanes) {
+    const std::int64_t left = hidden - i;
+    Vector gate[4];
+    for (int g = 0; g < 4; ++g) gate[g] = load(gates + g * hidden + i, left);
+    const Vector of_output = hn::Add(load(from_above + i, left), load(from_next + i, left));
+    const Vector squashed = squash(load(cell + i, left));
+    const Vector of_cell =
+        hn::MulAdd(hn::Mul(of_output, gate[3]), hn::NegMulAdd(squashed, squashed, splat(1)),
+                   load(cell_gradient + i, left));
+    const Vector of_gate[4] = {hn::Mul(of_cell, gate[2]),
+                               hn::Mul(of_cell, load(last_cell + i, left)),
+                               hn::Mul(of_cell, gate[0]), hn::Mul(of_output, squashed)};
+    for (int g = 0; g < 4; ++g) {
+      const Vector slope = hn::NegMulAdd(gate[g], gate[g], g == 2 ? splat(1) : gate[g]);
+      store(hn::Mul(of_gate[g], slope), gates + g * hidden + i, left);
+    }
+    store(hn::Mul(of_cell, gate[1]), cell_gradient + i, left);
+  }
+}
+
+}  // namespace
+}  // namespace hcnn::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace hcnn::kernels {
+namespace {
+
+// Where a row's step lies in the layer's input and output.
+std::int64_t position(const LstmShape& shape, std::int64_t row, std::int64_t step) {
+  return row * shape.steps + (shape.reversed ? shape.steps - 1 - step : step);
+}
+
+}  // namespace
+
+HWY_EXPORT(cell_forward);
+HWY_EXPORT(cell_backward);
+
+void lstm(Cpu /*cpu*/, const LstmShape& shape, const LstmTape& tape, const float* input,
+          const float* weights, float* output) {
+  const std::int64_t hidden = shape.hidden;
+  const Panels panels(weights, shape.in + hidden + 1, shape.gates());
+  parallel_parts(shape.batch, parts_for(shape.batch), [&](int /*part*/, Range rows) {
+    const auto offsets = grid_offsets(rows.size(), shape.joined());
+    std::fill_n(tape.cells + rows.begin * hidden, rows.size() * hidden, 0.0F);
+    for (std::int64_t step = 0; step < shape.steps; ++step) {
+      for (std::int64_t row = rows.begin; row < rows.end; ++row) {
+        float* const joined = tape.joined + (step * shape.batch + row) * shape.joined();
+        float* const rest =
+            std::copy_n(input + position(shape, row, step) * shape.in, shape.in, joined);
+        std::fill(rest, joined + shape.joined(), 0.0F);
+        if (step > 0) std::copy_n(output + position(shape, row, step - 1) * hidden, hidden, rest);
+        rest[hidden] = 1;
+      }
+      const std::int64_t first = step * shape.batch + rows.begin;
+      panels.multiply(offsets, tape.joined + first * shape.joined(),
+                      tape.gates + first * shape.gates());
+      for (std::int64_t row = rows.begin, at = first; row < rows.end; ++row, ++at) {
+        HWY_DYNAMIC_DISPATCH(cell_forward)(
+            hidden, tape.gates + at * shape.gates(), tape.cells + at * hidden,
+            tape.cells + (at + shape.batch) * hidden, output + position(shape, row, step) * hidden);
+      }
+    }
+  });
+}
+
+void lstm_gradient(Cpu /*cpu*/, const LstmShape& shape, const LstmTape& tape,
+                   const float* transposed, const float* output_gradient, float* input_gradient,
+                   float* weight_gradient) {
+  const std::int64_t hidden = shape.hidden;
+  const std::int64_t size = shape.joined() * shape.gates();
+  const Panels panels(transposed, shape.gates(), shape.joined());
+  const auto weight_rows = grid_offsets(shape.in + hidden + 1, 1);
+  const Scratch total = sum_in_parts(shape.batch, size, [&](Range rows, float* sums) {
+    const auto offsets = grid_offsets(rows.size(), shape.gates());
+    const Scratch of_joined = zeros(rows.size() * shape.joined());
+    const Scratch of_cell = zeros(rows.size() * hidden);
+    for (std::int64_t step = shape.steps - 1; step >= 0; --step) {
+      const std::int64_t first = step * shape.batch + rows.begin;
+      float* const gates = tape.gates + first * shape.gates();
+      for (std::int64_t i = 0; i < rows.size(); ++i) {
+        HWY_DYNAMIC_DISPATCH(cell_backward)(
+            hidden, gates + i * shape.gates(), tape.cells + (first + i) * hidden,
+            tape.cells + (first + i + shape.batch) * hidden,
+            output_gradient + position(shape, rows.begin + i, step) * hidden,
+            &of_joined[i * shape.joined() + shape.in], &of_cell[i * hidden]);
+      }
+      panels.multiply(offsets, gates, of_joined.get());
+      for (std::int64_t i = 0; i < rows.size(); ++i) {
+        std::copy_n(&of_joined[i * shape.joined()], shape.in,
+                    input_gradient + position(shape, rows.begin + i, step) * shape.in);
+      }
+      Panels(gates, rows.size(), shape.gates())
+          .multiply(weight_rows, tape.joined + first * shape.joined(), sums, shape.joined(),
+                    /*accumulate=*/true);
+    }
+  });
+  std::copy_n(total.get(), size, weight_gradient);
+}
+
+}  // namespace hcnn::kernels
+#endif

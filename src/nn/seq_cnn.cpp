@@ -1,0 +1,50 @@
+// Seq-CNN, the paper's Table 7, along the list of k-mers.
+#include <ATen/ops/conv2d.h>
+#include <ATen/ops/max_pool2d.h>
+
+#include "nn/dispatch.hpp"
+#include "nn/layers.hpp"
+#include "nn/models.hpp"
+
+namespace hcnn::nn {
+namespace {
+
+constexpr int kFirstChannels = 60;
+constexpr int kSecondChannels = 30;
+
+// The largest of each three values `spacing` apart, every `stride` values, as far as they exist.
+Tensor largest_of_three(const Tensor& x, int stride, int spacing) {
+  const std::int64_t cells = std::min<std::int64_t>(3, divide_up(x.size(2), spacing));
+  return channels_last(at::max_pool2d(channels_first(x), {1, cells}, {1, stride}, {0, 0},
+                                      {1, spacing}, /*ceil_mode=*/true));
+}
+
+}  // namespace
+
+Layer build_seq_cnn(const Spec& spec, Parameters& parameters) {
+  const int channels = spec.encoding.channels();
+  const Activation activation = spec.architecture.activation;
+  const Tensor& weight1 =
+      declare_uniform(parameters, "conv1.weight", {1, 7, channels, kFirstChannels}, 7 * channels);
+  const Tensor& bias1 = declare_uniform(parameters, "conv1.bias", {kFirstChannels}, 7 * channels);
+  const Tensor& weight2 = declare_uniform(
+      parameters, "conv2.weight", {kSecondChannels, 1, 5, kFirstChannels}, 5 * kFirstChannels);
+  const Tensor& bias2 =
+      declare_uniform(parameters, "conv2.bias", {kSecondChannels}, 5 * kFirstChannels);
+  const Layer convolutions = [&, activation](const Pass& pass, const Tensor& image) {
+    // The pool takes conv 1's stride of 2 upon itself. It also comes before the bias and the
+    // activation, which keep the order of values, so that they see a sixth as many.
+    const Tensor first =
+        activate(largest_of_three(sparse_conv(pass, image, weight1), 6, 2).add(bias1), activation);
+    const Tensor second = at::conv2d(channels_first(first), channels_first(weight2), bias2, {1, 2},
+                                     at::IntArrayRef{0, 2});
+    return activate(largest_of_three(channels_last(second), 2, 1), activation);
+  };
+  const int positions = std::max(1, divide_up(divide_up(spec.encoding.kmers(), 6), 2) / 2);
+  return chain({convolutions, flatten_layer(), dropout_layer(spec.architecture.dropout, 1),
+                linear_layer(parameters, "linear1", positions * kSecondChannels, 100),
+                activation_layer(activation), dropout_layer(spec.architecture.dropout, 2),
+                linear_layer(parameters, "linear2", 100, static_cast<int>(spec.classes.size()))});
+}
+
+}  // namespace hcnn::nn

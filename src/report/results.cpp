@@ -1,0 +1,92 @@
+#include "hcnn/report/results.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "hcnn/base/error.hpp"
+#include "hcnn/base/hash.hpp"
+#include "hcnn/io/atomic_file.hpp"
+#include "hcnn/io/input_file.hpp"
+
+namespace hcnn {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::vector<fs::path> folders_in(const std::vector<fs::path>& parents) {
+  std::vector<fs::path> folders;
+  std::error_code unreadable;
+  for (const fs::path& parent : parents) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(parent, unreadable)) {
+      if (entry.is_directory(unreadable)) folders.push_back(entry.path());
+    }
+  }
+  std::ranges::sort(folders);
+  return folders;
+}
+
+std::string checksum_of(Json result) {
+  result.erase("checksum");
+  return Hasher().add(json_text(result)).hex();
+}
+
+Json read_result(const fs::path& file) {
+  Json result = Json::parse(read_file(file), nullptr, /*allow_exceptions=*/false);
+  if (result.contains("format_version") && result["format_version"] != kRunFormatVersion) {
+    refuse("{}: has format version {} and this program reads {}; upgrade hcnn", file.string(),
+           result["format_version"].dump(), kRunFormatVersion);
+  }
+  if (!result.contains("checksum") || result["checksum"] != checksum_of(result)) {
+    refuse("{}: is damaged or was edited; remove it to train that fold again", file.string());
+  }
+  return result;
+}
+
+}  // namespace
+
+std::vector<Json> read_results(const fs::path& run) {
+  std::vector<Json> results;
+  for (const fs::path& folder : folders_in(folders_in(folders_in({run})))) {
+    if (folder.filename().string().starts_with("fold-") && fs::exists(folder / kResultFile)) {
+      results.push_back(read_result(folder / kResultFile));
+    }
+  }
+  return results;
+}
+
+void write_result(const fs::path& fold_folder, const Json& result) {
+  Json stamped{{"format_version", kRunFormatVersion}};
+  stamped.update(result);
+  stamped["checksum"] = checksum_of(stamped);
+  write_file(fold_folder / kResultFile, json_text(stamped));
+}
+
+std::vector<double> ModelResults::values(const std::string& pointer) const {
+  std::vector<double> numbers(folds.size());
+  std::ranges::transform(folds, numbers.begin(), [&](const Json& fold) {
+    return number_in(fold.at(Json::json_pointer(pointer)));
+  });
+  return numbers;
+}
+
+double ModelResults::total(const std::string& pointer) const {
+  const std::vector<double> numbers = values(pointer);
+  return std::accumulate(numbers.begin(), numbers.end(), 0.0);
+}
+
+std::vector<ModelResults> group_results(const std::vector<Json>& results) {
+  std::map<std::pair<std::string, std::string>, std::map<int, Json>> by_model;
+  for (const Json& result : results) {
+    by_model[{result.at("dataset").get<std::string>(), result.at("model").get<std::string>()}]
+            [result.at("fold")] = result;
+  }
+  std::vector<ModelResults> groups;
+  for (const auto& [names, folds] : by_model) {
+    groups.push_back({names.first, names.second});
+    for (const auto& [index, fold] : folds) groups.back().folds.push_back(fold);
+  }
+  return groups;
+}
+
+}  // namespace hcnn

@@ -61,7 +61,7 @@ def time_pytorch(device: torch.device) -> tuple[float, float]:
 
 
 def step_seconds(run: Path) -> float:
-    """Over whole epochs with their validation, leaving out the first, in which the graph is made."""
+    """Over whole epochs with validation, but for the first, in which the graph is made."""
     seconds: list[float] = []
     for fold in result_of(run)["folds"]:
         with next(run.glob(f"*/*/fold-{fold['fold']}/history.tsv")).open() as file:

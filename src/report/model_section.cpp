@@ -85,19 +85,20 @@ std::string with_mean_curves(Chart chart, const ModelResults& results, const cha
                  point.y + (values[i] - point.y) / folds};
       }
     }
+    if (std::string_view(key) == "roc") mean.points.insert(mean.points.begin(), Point{});
   }
   return as_svg(chart);
 }
 
 std::string ranking_curves(const ModelResults& results) {
   const Series diagonal{"", -1, Look::dashes, {{0, 0}, {1, 1}}};
-  const Series corners{"", -1, Look::dashes, {{0, 0}, {1, 0}}};  // so that both axes start at 0
+  const Series origin{"", -1, Look::dashes, {{0, 0}}};  // so that both axes start at 0
   return with_mean_curves({"ROC: each class against the rest",
                            "false positive rate",
                            "true positive rate",
                            {diagonal}},
                           results, "roc") +
-         with_mean_curves({"Precision and recall of each class", "recall", "precision", {corners}},
+         with_mean_curves({"Precision and recall of each class", "recall", "precision", {origin}},
                           results, "precision");
 }
 

@@ -40,6 +40,7 @@ caption { text-align: left; font-weight: 600; padding: 8px 0 }
 th, td { padding: 4px 10px; text-align: right; border-bottom: 1px solid #e3e7eb; white-space: nowrap }
 th:first-child, td:first-child { text-align: left; padding-left: 0 }
 .matrix td, .matrix th { text-align: center; padding: 9px 14px; border: 2px solid #fff }
+code { white-space: nowrap }
 pre { background: #f3f6f8; border-radius: 6px; padding: 12px; font-size: 13px; white-space: pre-wrap }
 </style>
 )";

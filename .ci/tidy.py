@@ -26,7 +26,8 @@ def fingerprint(entry: dict[str, str]) -> str:
     )
     included = sorted(set(shlex.split(rule.replace("\\\n", " "))[1:]))
     texts = [
-        Path(entry["directory"], name).read_text() for name in [*included, ROOT / ".clang-tidy"]
+        Path(entry["directory"], name).read_text()
+        for name in [*included, str(ROOT / ".clang-tidy")]
     ]
     settings = entry["command"].replace(str(ROOT), "") + str(shutil.which("clang-tidy"))
     return hashlib.sha256("\0".join([settings, *texts]).encode()).hexdigest()

@@ -36,7 +36,7 @@ def time_pytorch(device: torch.device) -> tuple[float, float]:
     torch.backends.cudnn.benchmark = True
     start = time.perf_counter()
     model, inputs = twin.build("hcnn", torch.randint(256, (BATCH, 16, 32), device=device), 256, 2)
-    model.compile()  # type: ignore[no-untyped-call]
+    model.compile()
     inputs = inputs.bfloat16()
     labels = torch.arange(BATCH, device=device) % 2
     train = twin.training_step(model, bfloat16=True)

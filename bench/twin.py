@@ -85,8 +85,8 @@ class BiLstm(nn.Module):
         self.front = nn.Sequential(
             nn.Conv1d(32, 32, 3, padding=1), nn.ReLU(), nn.MaxPool1d(2, ceil_mode=True)
         )
-        self.lstm1 = nn.LSTM(32, 100, bidirectional=True)  # type: ignore[no-untyped-call]
-        self.lstm2 = nn.LSTM(200, 128, bidirectional=True)  # type: ignore[no-untyped-call]
+        self.lstm1 = nn.LSTM(32, 100, bidirectional=True)
+        self.lstm2 = nn.LSTM(200, 128, bidirectional=True)
         self.head = nn.Sequential(nn.Dropout(0.3), nn.Linear(256, classes))
 
     def forward(self, tokens: Tensor) -> Tensor:

@@ -19,7 +19,7 @@ std::string account_of(const GpuView& view) {
 
 }  // namespace
 
-std::vector<GpuView> gather_views(Communicator& world, GpuView mine) {
+std::vector<GpuView> gather_views(Communicator& world, const GpuView& mine) {
   const auto wishes = world.gather(name_of(mine.wish));
   const auto hosts = world.gather(host_name());
   const auto gpus = world.gather(joined(mine.gpus, " "));

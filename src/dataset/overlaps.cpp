@@ -44,7 +44,7 @@ Scan scan_records(const Texts& sequences, Range records) {
 void weigh_sets(std::vector<Holding>& holdings, SetWeights& weights) {
   constexpr Holding kRecordMask = (Holding{1} << kRecordBits) - 1;
   std::ranges::sort(holdings);
-  holdings.erase(std::unique(holdings.begin(), holdings.end()), holdings.end());
+  holdings.erase(std::ranges::unique(holdings).begin(), holdings.end());
   Set set;
   for (std::size_t i = 0; i < holdings.size(); ++i) {
     set.push_back(static_cast<std::int32_t>(holdings[i] & kRecordMask));

@@ -55,8 +55,9 @@ class TableReader final : public TextReader {
   }
 
   [[nodiscard]] std::size_t filled_cells() const {
-    return cells_.rend() - std::find_if(cells_.rbegin(), cells_.rend(),
-                                        [](const std::string& cell) { return !cell.empty(); });
+    std::size_t filled = cells_.size();
+    while (filled > 0 && cells_[filled - 1].empty()) --filled;
+    return filled;
   }
 
   TableShape shape_;

@@ -125,10 +125,10 @@ void lstm_gradient(Cpu /*cpu*/, const LstmShape& shape, const LstmTape& tape,
     const Scratch of_cell = zeros(rows.size() * hidden);
     for (std::int64_t step = shape.steps - 1; step >= 0; --step) {
       const std::int64_t first = step * shape.batch + rows.begin;
-      float* const gates = tape.gates + first * shape.gates();
+      const float* const gates = tape.gates + first * shape.gates();
       for (std::int64_t i = 0; i < rows.size(); ++i) {
         HWY_DYNAMIC_DISPATCH(cell_backward)(
-            hidden, gates + i * shape.gates(), tape.cells + (first + i) * hidden,
+            hidden, tape.gates + (first + i) * shape.gates(), tape.cells + (first + i) * hidden,
             tape.cells + (first + i + shape.batch) * hidden,
             output_gradient + position(shape, rows.begin + i, step) * hidden,
             &of_joined[i * shape.joined() + shape.in], &of_cell[i * hidden]);

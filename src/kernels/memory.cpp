@@ -74,9 +74,10 @@ void* take_memory(std::size_t bytes) {
     const std::size_t grain = std::bit_floor(size) / 8;
     return pool().take(divide_up(size, grain) * grain + kLine) + 1;
   }
-  void* const memory = std::aligned_alloc(kLine, size);
-  if (memory == nullptr) throw std::bad_alloc();
-  return new (memory) Header{size} + 1;
+  auto* const block = static_cast<Header*>(std::aligned_alloc(kLine, size));
+  if (block == nullptr) throw std::bad_alloc();
+  block->size = size;
+  return block + 1;
 }
 
 void return_memory(void* memory) {

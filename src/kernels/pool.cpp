@@ -25,6 +25,7 @@ HWY_INLINE void walk_pools(const PoolShape shape, Range images, const float* fro
         const std::int64_t corner = ((n * shape.height + top) * shape.width + left) * channels;
         const Vector share = splat(shape.cell_share(top, left));
         for (std::int64_t c = 0; c < channels; c += kLanes) {
+          // NOLINTNEXTLINE(misc-const-correctness): it is constant only backward
           Vector value = Forward ? splat(0) : hn::Mul(load(from + pooled + c, channels - c), share);
           for (std::int64_t row = 0; row < rows; ++row) {
             for (std::int64_t column = 0; column < columns; ++column) {

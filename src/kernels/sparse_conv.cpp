@@ -113,16 +113,17 @@ namespace {
 
 // Slices, and shares of the batch as well where that gives every thread the same work.
 struct Tasks {
-  explicit Tasks(const ConvShape& shape)
-      : slices(divide_up(shape.out, kChannelBlock)),
-        shares(std::clamp<std::int64_t>(
-            thread_count() / std::gcd<std::int64_t>(slices, thread_count()), 1, shape.batch)),
-        table_size(std::int64_t{shape.in + 1} * shape.taps() * kChannelBlock) {}
-
   std::int64_t slices;
   std::int64_t shares;
   std::int64_t table_size;
 };
+
+Tasks tasks_of(const ConvShape& shape) {
+  const int slices = divide_up(shape.out, kChannelBlock);
+  const int shares = thread_count() / std::gcd(slices, thread_count());
+  return {slices, std::min<std::int64_t>(shares, shape.batch),
+          std::int64_t{shape.in + 1} * shape.taps() * kChannelBlock};
+}
 
 // Calls visit(k-mer, tap, place in the weights, channels) for each row of a slice's weights.
 template <class Visit>
@@ -142,7 +143,7 @@ HWY_EXPORT(scatter_slice);
 
 void gather(Cpu /*cpu*/, const ConvShape& shape, const Pixel* image, const float* weights,
             float* output) {
-  const Tasks tasks(shape);
+  const Tasks tasks = tasks_of(shape);
   parallel_for(tasks.slices * tasks.shares, [&](std::int64_t task) {
     const auto first_channel = static_cast<int>(task / tasks.shares * kChannelBlock);
     const Scratch table = zeros(tasks.table_size);
@@ -158,7 +159,7 @@ void gather(Cpu /*cpu*/, const ConvShape& shape, const Pixel* image, const float
 
 void scatter(Cpu /*cpu*/, const ConvShape& shape, const Pixel* image, const float* output_gradient,
              float* weight_gradient) {
-  const Tasks tasks(shape);
+  const Tasks tasks = tasks_of(shape);
   std::vector<Scratch> tables(tasks.slices * tasks.shares);
   parallel_for(std::ssize(tables), [&](std::int64_t task) {
     const auto first_channel = static_cast<int>(task / tasks.shares * kChannelBlock);

@@ -33,7 +33,7 @@ Tensor dropout(const Pass& pass, const Tensor& x, double rate, int layer) {
                               .layer = layer,
                               .rate = rate};
   if (pass.form == Form::plain) {
-    const Integers draws = kernels::dropout_draw<Integers>(
+    const auto draws = kernels::dropout_draw<Integers>(
         {keys.unsqueeze(1)}, {at::arange(mask.units, keys.options())}, layer);
     return x * (draws.values >= mask.threshold()).view(x.sizes()) / (1 - rate);
   }

@@ -19,7 +19,7 @@ void save_model(const std::filesystem::path& path, const Network& network, const
   file.metadata["fold"] = std::to_string(origin.fold);
   for (const Parameter& parameter : network.parameters().all()) {
     const Tensor values = parameter.value.detach().cpu();
-    const float* const first = values.const_data_ptr<float>();
+    const auto* const first = values.const_data_ptr<float>();
     file.arrays[parameter.name] = {parameter.shape, {first, first + values.numel()}};
   }
   write_safetensors(path, model_format(), std::move(file));

@@ -68,6 +68,7 @@ Layout lay_out(Curve curve, int elements) {
 
 double long_range_measure(const Layout& layout) {
   std::vector<Cell> cells;
+  cells.reserve(layout.pixel.size());
   for (const int pixel : layout.pixel)
     cells.push_back({pixel / layout.width, pixel % layout.width});
   double sum = 0;

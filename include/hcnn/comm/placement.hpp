@@ -28,7 +28,7 @@ struct Placement {
 };
 
 // Every rank's view. Collective.
-std::vector<GpuView> gather_views(Communicator& world, GpuView mine);
+std::vector<GpuView> gather_views(Communicator& world, const GpuView& mine);
 
 // Each rank in turn takes the least used of the GPUs that it sees, which is the one of its
 // node-local rank where all see the same. Throws InputError if a GPU is asked for and missing, or

@@ -68,13 +68,13 @@ Fitted fit(const nn::Spec& spec, const nn::Device& device, const TrainingData& d
 }  // namespace
 
 Json run_fold(const FoldJob& job, const RunSettings& settings, const nn::Device& device,
-              Communicator& group, Progress& progress) {
+              Communicator& ranks, Progress& progress) {
   const Study& study = *job.study;
-  // libsvm cannot share a fit.
-  if (study.spec.model == nn::Model::svm && group.size() > 1) {
-    return group.rank() == 0 ? run_fold(job, settings, device, *solo_communicator(), progress)
-                             : Json();
-  }
+  const bool alone = study.spec.model == nn::Model::svm;  // libsvm cannot share a fit
+  if (alone && ranks.rank() != 0) return {};
+  const auto solo = solo_communicator();
+  Communicator& group = alone ? *solo : ranks;
+
   const Source& source = *study.source;
   const Dataset& dataset = source.dataset;
   const Fold fold = Folds(dataset, settings.fold_rule()).fold(job.fold);

@@ -16,6 +16,6 @@ struct FoldJob {
 
 // Returns the fold's result on the group's rank 0. Collective.
 Json run_fold(const FoldJob& job, const RunSettings& settings, const nn::Device& device,
-              Communicator& group, Progress& progress);
+              Communicator& ranks, Progress& progress);
 
 }  // namespace hcnn

@@ -39,8 +39,7 @@ TEST(Readers, GiveTheCleanFilesRecordsHoweverItIsSaved) {
            "id,sequence,label\na,@,0\nb,$,1\n",
            "Class\tName\tSeq\r\n0\ta\t@\r\n\t\t\r\n1\tb\t$\r\n",
            "Sequence;;\n;;\nID;Sequence;Label\na;@;0.00\nb;$;1\n",
-           "\"id\",\"note\",\"sequence\",\"label\"\n\"a\",\"x,\n\"\"y\"\"\",\"@\",\"0\"\n b , , $ "
-           ", 1 ,\n",
+           "\"id\",note,\"seq\",label\n\"a\",\"x,\n\"\"y\"\"\",\"@\",\"0\"\n b , , $ , 1 ,\n",
            "#id,sequence,label\na,@,0\n#id,sequence,label\nb,$,1\n",
        }) {
     EXPECT_THAT(read(text), ElementsAre("a|@|0", "b|$|1")) << text;

@@ -106,7 +106,7 @@ def test_finished_work_is_not_overwritten(trained, tmp_path):
     before = models_in(trained.out)
     message = refused("hcnn-dist", *trained.options, "--seed", 1, "--out", trained.out, ranks=2)
     assert "seed = 0, and this run has 1" in message
-    assert "other data" in refused("hcnn-dist", "--out", trained.out)
+    assert "other data" in refused("hcnn-dist", *trained.options[2:], "--out", trained.out)
     assert models_in(trained.out) == before
     (tmp_path / "config.toml").write_text("epochs = 1\n")
     assert "would overwrite" in refused("hcnn-dist", *trained.options, "--out", tmp_path)

@@ -7,6 +7,7 @@ SHELL := /bin/bash
 
 PRESET := $(if $(filter 1,$(CUDA)),cuda,cpu)
 BUILD := build
+BENCH := cpu
 PACK := build/pack.tar.xz
 export HCNN_DATA := $(if $(HCNN_DATA),$(shell realpath -m "$(HCNN_DATA)"))
 
@@ -30,7 +31,7 @@ lint: build
 
 bench: build
 	source $(BUILD)/activate
-	"$$(env/create.sh python)/bin/python" bench/cpu.py $(ARGS)
+	"$$(env/create.sh python)/bin/python" bench/$(BENCH).py $(ARGS)
 
 pack:
 	env/pack.sh $(PACK) $(PYTHON_VERSION)

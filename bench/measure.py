@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -58,13 +58,22 @@ def h3() -> Path:
     return Path(os.environ["HCNN_DATA"], "paper/H3.txt.gz")
 
 
+def random_bases(rng: random.Random, length: int) -> bytes:
+    letters = bytes.maketrans(bytes(range(256)), b"ACGT" * 64)
+    pieces = (rng.randbytes(min(1 << 24, length - start)) for start in range(0, length, 1 << 24))
+    return b"".join(piece.translate(letters) for piece in pieces)
+
+
+def write_records(path: Path, sequences: Iterable[bytes]) -> Path:
+    with path.open("wb") as file:
+        for i, bases in enumerate(sequences):
+            file.write(b">r%d\n%b\n%d\n" % (i, bases, i % 2))
+    return path
+
+
 def write_random_records(path: Path, records: int, length: int) -> Path:
     rng = random.Random(0)
-    letters = bytes.maketrans(bytes(range(256)), b"ACGT" * 64)
-    with path.open("wb") as file:
-        for i in range(records):
-            file.write(b">r%d\n%b\n%d\n" % (i, rng.randbytes(length).translate(letters), i % 2))
-    return path
+    return write_records(path, (random_bases(rng, length) for _ in range(records)))
 
 
 @dataclass

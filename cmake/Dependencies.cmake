@@ -25,6 +25,10 @@ find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(xxhash::headers INTERFACE IMPORTED)
 target_include_directories(xxhash::headers INTERFACE "${XXHASH_INCLUDE_DIR}")
 
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+add_library(toml::headers INTERFACE IMPORTED)
+target_include_directories(toml::headers INTERFACE "${TOML_INCLUDE_DIR}")
+
 find_path(SVM_INCLUDE_DIR svm.h PATH_SUFFIXES libsvm REQUIRED)
 find_library(SVM_LIBRARY NAMES svm libsvm.so.4 libsvm.so.3 REQUIRED)
 add_library(libsvm::svm INTERFACE IMPORTED)

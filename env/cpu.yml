@@ -13,6 +13,7 @@ dependencies:
   - cli11=2
   - libhwy=1
   - nlohmann_json=3
+  - tomlplusplus=3
   - xxhash=0.8
   - libsvm=337
   - libcurl=8

@@ -19,7 +19,7 @@ files_of() {
 
 unneeded='^$|^(share/(man|doc|openmpi/examples|hdf5_ex|HDF5Ex)|etc/conda|bin/(h5|gif))|\.(a|mod|html)$|fortran|f90|usempi|mpifh'
 files_of cli11 gmock gtest hdf5 highfive libcurl libhwy libpmix libsvm libzlib nlohmann_json openmpi \
-  openssl xxhash zlib |
+  openssl tomlplusplus xxhash zlib |
   grep -Ev "$unneeded" | (cd "$prefix" && xargs -d '\n' cp -P --parents -t "$pack")
 
 # Then each library of the environment that those load, the C++ run time among them.

@@ -3,7 +3,7 @@ target_link_libraries(launch_options PUBLIC hcnn::cli)
 hcnn_warnings(launch_options)
 
 hcnn_program(hcnn-dist
-  SOURCES dist_main.cpp train_command.cpp
+  SOURCES dist_main.cpp run_options.cpp search_command.cpp train_command.cpp
   LINK launch_options hcnn::experiment hcnn::mpi)
 
 hcnn_program(hcnn

@@ -9,8 +9,16 @@ namespace hcnn {
 
 void add_device_options(CLI::App& app, nn::DeviceOptions& options);
 
-cli::Command train_command(Communicator& world);
-cli::Command reproduce_command(Communicator& world);
+// What passes between hcnn-dist's main and a command.
+struct Launch {
+  bool trains = false;  // or only prints help
+  double timeout_seconds = kDefaultTimeoutSeconds;
+  Communicator* world = nullptr;  // set once the arguments are parsed
+};
+
+cli::Command train_command(Launch& launch);
+cli::Command search_command(Launch& launch);
+cli::Command reproduce_command(Launch& launch);
 
 cli::Command predict_command();
 cli::Command evaluate_command();

@@ -9,9 +9,11 @@ namespace {
 
 void report(const std::filesystem::path& run) {
   const std::vector<Json> results = read_results(run);
-  if (results.empty())
+  std::optional<SearchResults> search;
+  if (std::filesystem::exists(run / kSearchFile)) search = read_search(run);
+  if (results.empty() && !search)
     refuse("{}: holds no finished fold; name the --out folder of a run of hcnn-dist", run.string());
-  std::cout << write_reports(run, results);
+  std::cout << write_reports(run, results, search);
   Progress(true).say("Wrote " + (run / "report.html").string());
 }
 

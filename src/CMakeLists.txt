@@ -1,7 +1,7 @@
 # One target a module. Each depends only on those above it.
 
 hcnn_module(base
-  SOURCES base/error.cpp base/hash.cpp base/parallel.cpp
+  SOURCES base/error.cpp base/hash.cpp base/parallel.cpp base/process.cpp base/stop.cpp
   PRIVATE OpenMP::OpenMP_CXX xxhash::headers)
 
 hcnn_module(sequence
@@ -27,7 +27,8 @@ hcnn_module(metrics SOURCES metrics/interval.cpp metrics/ranking.cpp metrics/sco
 hcnn_module(report
   SOURCES report/chart.cpp report/dataset_section.cpp report/describe.cpp report/json.cpp
           report/markup.cpp report/model_section.cpp report/page.cpp report/paper_tables.cpp
-          report/picture.cpp report/progress.cpp report/results.cpp report/summary.cpp
+          report/picture.cpp report/progress.cpp report/results.cpp report/search.cpp
+          report/summary.cpp
           report/tables.cpp report/test_details.cpp
   PUBLIC hcnn::dataset hcnn::metrics nlohmann_json::nlohmann_json)
 
@@ -52,18 +53,18 @@ target_compile_definitions(hcnn_kernels PUBLIC HCNN_HAS_CUDA=$<IF:$<BOOL:${HCNN_
   "HWY_DISABLED_TARGETS=(HWY_ALL_SVE|HWY_RVV|HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_ZEN4|HWY_AVX3_DL|HWY_SSE4|HWY_SSSE3|HWY_NEON_BF16)")
 
 hcnn_module(comm
-  SOURCES comm/communicator.cpp comm/cores.cpp comm/placement.cpp
+  SOURCES comm/communicator.cpp comm/cores.cpp comm/node.cpp comm/placement.cpp
   PUBLIC hcnn::base)
 
 hcnn_module(mpi
-  SOURCES comm/mpi.cpp
+  SOURCES comm/mpi.cpp comm/watchdog.cpp
   PUBLIC hcnn::comm
   PRIVATE MPI::MPI_C)
 target_compile_definitions(hcnn_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 
 hcnn_module(nn
   SOURCES nn/batch_norm.cpp nn/bilstm.cpp nn/conv.cpp nn/dropout.cpp nn/forms.cpp nn/gradient.cpp
-          nn/hcnn.cpp nn/layers.cpp nn/lstm.cpp nn/model_file.cpp nn/network.cpp nn/parameters.cpp
+          nn/hcnn.cpp nn/images.cpp nn/layers.cpp nn/lstm.cpp nn/model_file.cpp nn/network.cpp nn/parameters.cpp
           nn/pool.cpp nn/predict.cpp nn/runtime.cpp nn/seq_cnn.cpp nn/small_ops.cpp
           nn/spec_metadata.cpp nn/svm.cpp
   PUBLIC hcnn::comm hcnn::io hcnn::kernels hcnn::metrics LibTorch::cpu
@@ -74,16 +75,19 @@ set_source_files_properties(nn/bilstm.cpp nn/layers.cpp nn/seq_cnn.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
 
 hcnn_module(train
-  SOURCES train/group.cpp train/history.cpp train/loop.cpp train/plan.cpp train/stepper.cpp
+  SOURCES train/checkpoint.cpp train/data.cpp train/group.cpp train/history.cpp train/loop.cpp
+          train/plan.cpp train/stepper.cpp
           train/stopping.cpp train/svm.cpp train/svm_solver.cpp
   PUBLIC hcnn::nn hcnn::report
   PRIVATE libsvm::svm)
 
 hcnn_module(experiment
   SOURCES experiment/cross_validation.cpp experiment/fold_job.cpp experiment/jobs.cpp
-          experiment/run_folder.cpp experiment/schedule.cpp experiment/source.cpp
+          experiment/owner.cpp experiment/run.cpp experiment/run_folder.cpp experiment/schedule.cpp
+          experiment/search.cpp experiment/slurm.cpp experiment/source.cpp experiment/space.cpp
           experiment/study.cpp
-  PUBLIC hcnn::train)
+  PUBLIC hcnn::train
+  PRIVATE toml::headers)
 
 hcnn_module(infer
   SOURCES infer/apply.cpp infer/predictor.cpp

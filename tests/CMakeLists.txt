@@ -15,7 +15,8 @@ hcnn_test_program(core-tests
 add_test(NAME core COMMAND core-tests --gtest_brief=1)
 
 hcnn_test_program(network-tests
-  SOURCES experiment/schedule_test.cpp kernels/forms_test.cpp nn/baselines_test.cpp nn/hcnn_test.cpp
+  SOURCES experiment/owner_test.cpp experiment/schedule_test.cpp experiment/space_test.cpp
+          kernels/forms_test.cpp nn/baselines_test.cpp nn/hcnn_test.cpp
           train/gpu_test.cpp train/training_test.cpp
   LINK hcnn::experiment GTest::gtest_main)
 add_test(NAME network COMMAND network-tests --gtest_brief=1)
@@ -29,7 +30,7 @@ if(HCNN_CUDA)
 endif()
 
 hcnn_test_program(rank-tests
-  SOURCES comm/collectives_test.cpp comm/main.cpp train/ranks_test.cpp
+  SOURCES comm/collectives_test.cpp comm/main.cpp train/ranks_test.cpp train/resume_test.cpp
   LINK hcnn::train hcnn::mpi)
 
 # Settings for many ranks on one small machine.

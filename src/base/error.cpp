@@ -1,5 +1,7 @@
 #include "hcnn/base/error.hpp"
 
+#include "hcnn/base/stop.hpp"
+
 namespace hcnn {
 
 std::string shown(std::string_view text) {
@@ -14,6 +16,7 @@ std::string shown(std::string_view text) {
 
 int exit_status(const std::exception& error) {
   if (const auto* shared = dynamic_cast<const GroupError*>(&error)) return shared->status;
+  if (dynamic_cast<const Stopped*>(&error) != nullptr) return kStoppedStatus;
   return dynamic_cast<const InputError*>(&error) != nullptr ? 2 : 1;
 }
 

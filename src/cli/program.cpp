@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <iostream>
 
+#include "hcnn/base/stop.hpp"
+
 namespace hcnn::cli {
 namespace {
 
-Action print(std::string text, bool speak) {
-  return [text = std::move(text), speak] {
-    if (speak) std::cout << text;
-  };
+Action print(std::string text) {
+  return [text = std::move(text)] { std::cout << text; };
 }
 
 std::string overview(const Program& program) {
@@ -25,15 +25,15 @@ std::string overview(const Program& program) {
 
 }  // namespace
 
-Action parse(const Program& program, std::span<char*> arguments, bool speak) {
+Action parse(const Program& program, std::span<char*> arguments) {
   const std::string first = arguments.size() > 1 ? arguments[1] : "";
-  if (first == "--version") return print(std::format("{} {}\n", program.name, HCNN_VERSION), speak);
+  if (first == "--version") return print(std::format("{} {}\n", program.name, HCNN_VERSION));
   std::string preface;
   auto command = std::ranges::find(program.commands, first, &Command::name);
   if (command != program.commands.end()) {
     arguments = arguments.subspan(1);
   } else if (first == "--help" || first == "-h") {
-    if (!program.first_is_default) return print(overview(program), speak);
+    if (!program.first_is_default) return print(overview(program));
     command = program.commands.begin();
     preface = overview(program) + '\n';
   } else if (program.first_is_default && (first.empty() || first.starts_with('-'))) {
@@ -49,7 +49,7 @@ Action parse(const Program& program, std::span<char*> arguments, bool speak) {
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
   } catch (const CLI::CallForHelp&) {
-    return print(preface + app.help() + "\nExamples:\n" + command->examples, speak);
+    return print(preface + app.help() + "\nExamples:\n" + command->examples);
   } catch (const CLI::ParseError& error) {
     refuse("{}; see '{} --help'", error.what(), name);
   }
@@ -57,6 +57,10 @@ Action parse(const Program& program, std::span<char*> arguments, bool speak) {
 }
 
 int report_failure(const std::string& program, const std::exception& error) {
+  if (exit_status(error) == kStoppedStatus) {
+    std::cerr << std::format("{}: {}\n", program, error.what());
+    return kStoppedStatus;
+  }
   const bool out_of_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   std::cerr << std::format("{}: error: {}\n", program,
                            out_of_memory ? "out of memory" : error.what());

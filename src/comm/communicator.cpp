@@ -18,17 +18,17 @@ class Solo final : public Communicator {
 std::unique_ptr<Communicator> solo_communicator() { return std::make_unique<Solo>(); }
 
 void together(Communicator& group, const std::function<void()>& work) {
-  std::string failure;  // the exit status as a digit, then the message
+  std::string failure;  // the exit status as a byte, then the message
   try {
     work();
   } catch (const std::exception& error) {
-    failure = std::to_string(exit_status(error)) + error.what();
+    failure = static_cast<char>(exit_status(error)) + std::string(error.what());
   }
   const std::vector<std::string> failures = group.gather(failure);
   for (std::size_t rank = 0; rank < failures.size(); ++rank) {
     if (failures[rank].empty()) continue;
     const std::string where = rank == 0 ? "" : std::format("on rank {}: ", rank);
-    throw GroupError(where + failures[rank].substr(1), failures[rank].front() - '0');
+    throw GroupError(where + failures[rank].substr(1), failures[rank].front());
   }
 }
 

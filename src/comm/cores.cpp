@@ -1,18 +1,13 @@
 #include "hcnn/comm/cores.hpp"
 
 #include <sched.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 
+#include "hcnn/base/process.hpp"
+
 namespace hcnn {
-std::string host_name() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  return name.data();
-}
 
 int share_of_cores(Communicator& world) {
   cpu_set_t mine{};

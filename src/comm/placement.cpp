@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "hcnn/base/names.hpp"
-#include "hcnn/comm/cores.hpp"
+#include "hcnn/base/process.hpp"
 
 namespace hcnn {
 namespace {

@@ -70,10 +70,10 @@ Dataset collect_dataset(std::span<const std::filesystem::path> inputs, const Col
       }
       dataset.names.push_back(record.name);
       dataset.sequences.push_back(record.bases);
-      dataset.labels.push_back(classes.add(*reader, record));
+      dataset.labels.own().push_back(classes.add(*reader, record));
     }
   }
-  dataset.classes = classes.finish(dataset.labels);
+  dataset.classes = classes.finish(dataset.labels.own());
   dataset.encoding = choice.over({.length = default_window(dataset.sequences)});
   dataset.overlaps = find_overlaps(dataset.sequences);
   return dataset;

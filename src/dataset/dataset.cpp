@@ -55,8 +55,7 @@ void encode_windows(const Texts& sequences, const Encoding& encoding, const Wind
                     Range range, Pixel* images) {
   const Encoder encoder(encoding);
   for (std::int64_t window = range.begin; window < range.end; ++window) {
-    const std::int32_t record = windows.record[window];
-    encoder.encode(window_of(encoding, sequences[record], window - windows.first[record]), images);
+    encoder.encode(windows.bases(sequences, encoding, window), images);
     images += encoder.pixels();
   }
 }

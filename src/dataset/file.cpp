@@ -19,25 +19,12 @@ HighFive::DataType stored_type() {
   return HighFive::create_datatype<std::conditional_t<std::is_same_v<T, char>, std::uint8_t, T>>();
 }
 
-template <class T>
-void write_vector(File& file, const std::string& name, const std::vector<T>& values) {
+template <class Values>
+void write_vector(File& file, const std::string& name, const Values& values) {
+  using T = Values::value_type;
   hdf5::write_array(file, name, stored_type<T>(), {values.size()}, [&](Range rows, void* out) {
     std::memcpy(out, &values[rows.begin], rows.size() * sizeof(T));
   });
-}
-
-// Calls visit(name, vector) for each array that is stored just as it is held.
-template <class AnyDataset, class Visit>
-void for_each_array(AnyDataset& dataset, const Visit& visit) {
-  visit("label", dataset.labels);
-  visit("names", dataset.names.values);
-  visit("name_offsets", dataset.names.offsets);
-  visit("sequences", dataset.sequences.values);
-  visit("sequence_offsets", dataset.sequences.offsets);
-  visit("overlap_group", dataset.overlaps.group);
-  visit("overlap_sets", dataset.overlaps.sets.values);
-  visit("overlap_set_offsets", dataset.overlaps.sets.offsets);
-  visit("overlap_set_weights", dataset.overlaps.weights);
 }
 
 void write_contents(File& file, const Dataset& dataset) {
@@ -144,7 +131,7 @@ Dataset read_dataset(const std::filesystem::path& path) {
                       .curve = from_name<Curve>(joined(file.texts("curve"))),
                       .length = file.number("length")};
   dataset.classes = file.texts("classes");
-  for_each_array(dataset, [&](const char* name, auto& values) { file.read(name, values); });
+  for_each_array(dataset, [&](const char* name, auto& values) { file.read(name, values.own()); });
   if (content_hash(dataset) != joined(file.texts("content_hash"))) {
     file.refuse_as_damaged("its contents do not match their hash");
   }

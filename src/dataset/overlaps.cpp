@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <deque>
-#include <map>
 #include <numeric>
 #include <string>
 #include <unordered_map>
@@ -41,30 +40,112 @@ Scan scan_records(const Texts& sequences, Range records) {
   return scan;
 }
 
-void weigh_sets(std::vector<Holding>& holdings, SetWeights& weights) {
-  constexpr Holding kRecordMask = (Holding{1} << kRecordBits) - 1;
-  std::ranges::sort(holdings);
-  holdings.erase(std::ranges::unique(holdings).begin(), holdings.end());
-  Set set;
-  for (std::size_t i = 0; i < holdings.size(); ++i) {
-    set.push_back(static_cast<std::int32_t>(holdings[i] & kRecordMask));
-    if (i + 1 < holdings.size() && (holdings[i] ^ holdings[i + 1]) <= kRecordMask) continue;
-    if (set.size() > 1) ++weights[set];
-    set.clear();
+// Compares, base for base, runs that share a key: no others can share a stretch. Where records
+// overlap most such runs are copies of one text, whose stretches are then listed once.
+class RunComparer {
+ public:
+  RunComparer(const Texts& sequences, SetWeights& weights)
+      : sequences_(&sequences), weights_(&weights) {}
+
+  [[nodiscard]] std::string_view text_of(const Run& run) const {
+    return (*sequences_)[run.record].substr(run.start, run.stretches + kOverlapBases - 1);
+  }
+
+  void compare(std::span<Run> runs) {
+    list_stretches(runs);
+    if (copies_.size() == 1) {
+      weigh({0}, std::ssize(holdings_));
+      return;
+    }
+    constexpr Holding kHolderMask = (Holding{1} << kHolderBits) - 1;
+    SetWeights by_texts;
+    Set texts;
+    for (std::size_t i = 0; i < holdings_.size(); ++i) {
+      texts.push_back(static_cast<std::int32_t>(holdings_[i] & kHolderMask));
+      if (i + 1 < holdings_.size() && (holdings_[i] ^ holdings_[i + 1]) <= kHolderMask) continue;
+      if (texts.size() > 1 || copies_[texts.front()].size() > 1) ++by_texts[texts];
+      texts.clear();
+    }
+    for (const auto& [holders, stretches] : by_texts) weigh(holders, stretches);
+  }
+
+ private:
+  void list_stretches(std::span<Run> runs) {
+    const auto text = [this](const Run& run) { return text_of(run); };
+    std::ranges::sort(runs, {}, text);
+    copies_.clear();
+    holdings_.clear();
+    for (auto first = runs.begin(), last = first; first != runs.end(); first = last) {
+      while (++last != runs.end() && text(*last) == text(*first)) {
+      }
+      append_holdings(text(*first), static_cast<std::int32_t>(copies_.size()), holdings_);
+      copies_.emplace_back(first, last);
+    }
+    std::ranges::sort(holdings_);
+    holdings_.erase(std::ranges::unique(holdings_).begin(), holdings_.end());
+  }
+
+  void weigh(const Set& texts, std::int64_t stretches) {
+    records_.clear();
+    for (const std::int32_t text : texts) {
+      for (const Run& run : copies_[text]) records_.push_back(run.record);
+    }
+    std::ranges::sort(records_);
+    records_.erase(std::ranges::unique(records_).begin(), records_.end());
+    if (records_.size() > 1) (*weights_)[records_] += stretches;
+  }
+
+  const Texts* sequences_;
+  SetWeights* weights_;
+  std::vector<std::span<Run>> copies_;  // the runs of each text
+  std::vector<Holding> holdings_;       // whose holders are texts
+  Set records_;
+};
+
+void compare_runs(const Texts& sequences, std::vector<Run>& runs, SetWeights& weights) {
+  constexpr std::ptrdiff_t kAhead = 8;
+  std::ranges::sort(runs, {}, &Run::key);
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    if ((kept > 0 && runs[kept - 1].key == runs[i].key) ||
+        (i + 1 < runs.size() && runs[i + 1].key == runs[i].key))
+      runs[kept++] = runs[i];
+  }
+  runs.resize(kept);
+  RunComparer comparer(sequences, weights);
+  for (auto first = runs.begin(), last = first; first != runs.end(); first = last) {
+    for (; last != runs.end() && last->key == first->key; ++last) {
+      if (runs.end() - last <= 2 * kAhead) continue;
+      // Each run lies in another record, far off in memory.
+      __builtin_prefetch(&sequences.offsets[last[2 * kAhead].record]);
+      const std::string_view text = comparer.text_of(last[kAhead]);
+      __builtin_prefetch(&text.front());
+      __builtin_prefetch(&text.back());
+    }
+    comparer.compare({first, last});
   }
 }
 
-// Only runs that share a key can share a stretch. Theirs are compared base for base.
-void compare_runs(const Texts& sequences, std::vector<Run>& runs, SetWeights& weights) {
-  std::ranges::sort(runs, {}, &Run::key);
-  std::vector<Holding> holdings;
-  for (auto first = runs.begin(), last = first; first != runs.end(); first = last) {
-    while (last != runs.end() && last->key == first->key) ++last;
-    if (last - first == 1) continue;
-    holdings.clear();
-    for (auto run = first; run != last; ++run)
-      append_holdings(sequences[run->record], *run, holdings);
-    weigh_sets(holdings, weights);
+// In order, with those that several threads found made one.
+void list_sets(std::vector<SetWeights> parts, Overlaps& overlaps) {
+  std::vector<std::pair<Set, std::int64_t>> sets;
+  std::size_t members = 0;
+  for (SetWeights& part : parts) {
+    while (!part.empty()) {
+      auto node = part.extract(part.begin());
+      members += node.key().size();
+      sets.emplace_back(std::move(node.key()), node.mapped());
+    }
+  }
+  std::ranges::sort(sets);
+  overlaps.sets.values.own().reserve(members);
+  std::vector<std::int64_t>& weights = overlaps.weights.own();
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    if (i == 0 || sets[i].first != sets[i - 1].first) {
+      overlaps.sets.push_back(sets[i].first);
+      weights.push_back(0);
+    }
+    weights.back() += sets[i].second;
   }
 }
 
@@ -126,18 +207,8 @@ Overlaps find_overlaps(const Texts& sequences) {
   });
   weigh_identical(sequences, scans, weights.front());
 
-  std::map<Set, std::int64_t> ordered;
-  for (SetWeights& part : weights) {
-    while (!part.empty()) {
-      auto node = part.extract(part.begin());
-      ordered[std::move(node.key())] += node.mapped();
-    }
-  }
   Overlaps overlaps;
-  for (const auto& [set, weight] : ordered) {
-    overlaps.sets.push_back(set);
-    overlaps.weights.push_back(weight);
-  }
+  list_sets(std::move(weights), overlaps);
   overlaps.group = chain_groups(overlaps.sets, sequences.size());
   return overlaps;
 }

@@ -24,7 +24,7 @@ Dataset simulated_dataset(const EncodingChoice& choice) {
     }
     dataset.names.push_back(std::format("{}-{}", kSimulatedName, record + 1));
     dataset.sequences.push_back(bases);
-    dataset.labels.push_back(record % 2);
+    dataset.labels.own().push_back(record % 2);
   }
   dataset.overlaps = find_overlaps(dataset.sequences);
   return dataset;

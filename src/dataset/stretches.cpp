@@ -79,13 +79,12 @@ void find_runs(std::string_view bases, std::int32_t record, std::vector<Run>& ru
   append_runs(bases, begin, bases.size(), record, runs);
 }
 
-void append_holdings(std::string_view bases, const Run& run, std::vector<Holding>& holdings) {
+void append_holdings(std::string_view bases, std::int32_t holder, std::vector<Holding>& holdings) {
   Rolling<Holding, kOverlapBases> stretch;
   int pushed = 0;
-  for (const char letter : bases.substr(run.start, run.stretches + kOverlapBases - 1)) {
+  for (const char letter : bases) {
     stretch.push(letter);
-    if (++pushed >= kOverlapBases)
-      holdings.push_back(stretch.canonical() << kRecordBits | run.record);
+    if (++pushed >= kOverlapBases) holdings.push_back(stretch.canonical() << kHolderBits | holder);
   }
 }
 

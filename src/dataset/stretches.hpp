@@ -15,13 +15,15 @@ struct Run {
   std::uint32_t stretches;
 };
 
-// A stretch, on the strand where it is lower, in the top 100 bits, and its record in the rest.
+// A stretch, on the strand where it is lower, in the top 100 bits, and its holder in the rest.
 using Holding = unsigned __int128;
+inline constexpr int kHolderBits = 28;
 inline constexpr int kRecordBits = 28;
 
 // Replaces `runs` with those of one record.
 void find_runs(std::string_view bases, std::int32_t record, std::vector<Run>& runs);
 
-void append_holdings(std::string_view bases, const Run& run, std::vector<Holding>& holdings);
+// One for each stretch of `bases`.
+void append_holdings(std::string_view bases, std::int32_t holder, std::vector<Holding>& holdings);
 
 }  // namespace hcnn

@@ -10,8 +10,8 @@ namespace hcnn {
 Units single_records(std::int64_t records) {
   Units units{.values = std::vector<std::int32_t>(records),
               .offsets = std::vector<std::int64_t>(records + 1)};
-  std::iota(units.values.begin(), units.values.end(), 0);
-  std::iota(units.offsets.begin(), units.offsets.end(), 0);
+  std::iota(units.values.own().begin(), units.values.own().end(), 0);
+  std::iota(units.offsets.own().begin(), units.offsets.own().end(), 0);
   return units;
 }
 

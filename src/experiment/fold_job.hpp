@@ -1,5 +1,7 @@
-// One fold of one study: train, test once, and write its folder.
+// One fold of one study: own its folder, train, test once, and write the results.
 #pragma once
+
+#include <optional>
 
 #include "experiment/study.hpp"
 #include "hcnn/comm/communicator.hpp"
@@ -12,10 +14,19 @@ namespace hcnn {
 struct FoldJob {
   const Study* study;
   int fold;
+  // A search's trial is not tested, and has a folder of its own.
+  std::optional<int> trial;
+
+  [[nodiscard]] std::string name() const;
+  [[nodiscard]] std::filesystem::path folder() const;
 };
 
-// Returns the fold's result on the group's rank 0. Collective.
-Json run_fold(const FoldJob& job, const RunSettings& settings, const nn::Device& device,
-              Communicator& ranks, Progress& progress);
+// Returns the result on the group's rank 0. Throws Stopped on every rank if the job is left for
+// later. Collective.
+Json run_fold(const FoldJob& job, const nn::Device& device, Communicator& ranks,
+              Progress& progress);
+
+// Tests a finished trial, unless that is done, and makes it its fold's model. Returns that result.
+Json test_trial(const FoldJob& job, const Json& trial_result, const nn::Device& device);
 
 }  // namespace hcnn

@@ -6,6 +6,7 @@
 #include "hcnn/io/atomic_file.hpp"
 #include "hcnn/io/input_file.hpp"
 #include "hcnn/report/results.hpp"
+#include "hcnn/report/search.hpp"
 
 namespace hcnn {
 namespace {
@@ -36,39 +37,57 @@ Json deciding_options(const RunSettings& settings) {
           {"dropout", settings.architecture.dropout}};
 }
 
-void refuse_users_files(const RunSettings& settings, const std::vector<Study>& studies) {
-  const fs::path config = settings.out / "config.toml";
-  if (fs::exists(config) && read_file(config).starts_with(kConfigTitle)) return;
-  std::vector<fs::path> written{config};
-  for (const char* name : {"summary.json", "report.html", "tables.txt", "figure4.svg"})
-    written.push_back(settings.out / name);
+// `record` is a fold's result, or what it wrote when it began.
+void refuse_other_run(const Json& record, const RunSettings& settings,
+                      const std::vector<Study>& studies) {
+  const Json& earlier = record.at("settings");
+  refuse_differences(settings.out, earlier, deciding_options(settings));
+  // A reproduction may be run a few datasets at a time, and any run a few models at a time.
+  bool known = settings.reproduces;
   for (const Study& study : studies) {
-    if (study.source->encoded_by_run()) written.push_back(study.source->file);
+    // As JSON, in which a name that is not UTF-8 has been mended.
+    if (json_text(record.at("dataset")) != json_text(study.source->name)) continue;
+    known = true;
+    refuse_differences(settings.out, earlier,
+                       record.at("model") == study.name ? fingerprint(study)
+                                                        : Json{{"data-hash", study.source->hash}});
   }
-  for (const fs::path& file : written) {
-    if (fs::exists(file))
-      refuse("{}: the run would overwrite this file; choose another --out", file.string());
-  }
-}
-
-void refuse_differences(const RunSettings& settings, const Json& earlier, const Json& now) {
-  for (const auto& [key, value] : now.items()) {
-    const Json before = earlier.value(key, Json());
-    if (before == value) continue;
-    refuse("{}: holds folds trained with {} = {}, and this run has {}; choose another --out",
-           settings.out.string(), key, before.dump(), value.dump());
+  if (!known) {
+    refuse("{}: holds a run on other data, {}; choose another --out", settings.out.string(),
+           record.at("dataset").dump());
   }
 }
 
 }  // namespace
 
-fs::path fold_folder(const RunSettings& settings, const Study& study, int fold) {
-  return settings.out / study.source->name / study.name / std::format("fold-{}", fold);
+void refuse_users_files(const Study& study, bool searches) {
+  const fs::path& run = study.settings.out;
+  const fs::path config = run / "config.toml";
+  std::vector<fs::path> written{config, run / "summary.json", run / "report.html",
+                                run / "tables.txt", run / "figure4.svg"};
+  if (searches)
+    written.insert(written.end(), {run / kSearchFile, run / "trials.tsv", run / "best.toml"});
+  if (study.source->encoded_by_run()) written.push_back(study.source->file);
+  // A job that is starting beside this one writes the config first, so it is looked at last.
+  const auto found =
+      std::ranges::find_if(written, [](const fs::path& file) { return fs::exists(file); });
+  if (found == written.end() || (fs::exists(config) && read_file(config).starts_with(kConfigTitle)))
+    return;
+  refuse("{}: the run would overwrite this file; choose another --out", found->string());
 }
 
-Json fingerprint(const RunSettings& settings, const Study& study) {
+void refuse_differences(const fs::path& run, const Json& earlier, const Json& now) {
+  for (const auto& [key, value] : now.items()) {
+    const Json before = earlier.value(key, Json());
+    if (before == value) continue;
+    refuse("{}: holds folds trained with {} = {}, and this run has {}; choose another --out",
+           run.string(), key, before.dump(), value.dump());
+  }
+}
+
+Json fingerprint(const Study& study) {
   const Dataset& dataset = study.source->dataset;
-  Json json = deciding_options(settings);
+  Json json = deciding_options(study.settings);
   json["k"] = study.spec.encoding.k;
   json["curve"] = name_of(study.spec.encoding.curve);
   json["length"] = study.spec.encoding.length;
@@ -81,30 +100,16 @@ Json fingerprint(const RunSettings& settings, const Study& study) {
 }
 
 std::vector<Json> finished_folds(const RunSettings& settings, const std::vector<Study>& studies) {
-  refuse_users_files(settings, studies);
+  for (const Study& study : studies) refuse_users_files(study, /*searches=*/false);
+  if (fs::exists(settings.out / kSearchFile))
+    refuse("{}: holds a search; choose another --out", settings.out.string());
+  for (const Json& start : read_starts(settings.out)) refuse_other_run(start, settings, studies);
   std::vector<Json> results = read_results(settings.out);
-  for (const Json& result : results) {
-    const Json& earlier = result.at("settings");
-    refuse_differences(settings, earlier, deciding_options(settings));
-    // A reproduction may be run a few datasets at a time, and any run a few models at a time.
-    bool known = settings.reproduces;
-    for (const Study& study : studies) {
-      // As JSON, in which a name that is not UTF-8 has been mended.
-      if (json_text(result.at("dataset")) != json_text(study.source->name)) continue;
-      known = true;
-      refuse_differences(settings, earlier,
-                         result.at("model") == study.name
-                             ? fingerprint(settings, study)
-                             : Json{{"data-hash", study.source->hash}});
-    }
-    if (!known)
-      refuse("{}: holds a run on other data, {}; choose another --out", settings.out.string(),
-             result.at("dataset").dump());
-  }
+  for (const Json& result : results) refuse_other_run(result, settings, studies);
   return results;
 }
 
-void write_config(const RunSettings& settings) {
+Json options_of(const RunSettings& settings) {
   Json options;
   for (const fs::path& input : settings.data)
     options["data"].push_back(input == "-" ? input : fs::absolute(input));
@@ -122,13 +127,21 @@ void write_config(const RunSettings& settings) {
   if (!columns.label.empty()) options["label-column"] = columns.label;
   if (!columns.id.empty()) options["id-column"] = columns.id;
 
-  // JSON's numbers, strings and arrays are TOML's too.
-  std::string text(kConfigTitle);
+  return options;
+}
+
+// JSON's numbers, strings and arrays are TOML's too.
+std::string as_toml(const Json& options) {
+  std::string text;
   for (const auto& [key, value] : options.items()) {
     text +=
         std::format("{} = {}\n", key, value.dump(-1, ' ', false, Json::error_handler_t::replace));
   }
-  write_file(settings.out / "config.toml", text);
+  return text;
+}
+
+void write_config(const fs::path& run, const Json& options) {
+  write_file(run / "config.toml", std::string(kConfigTitle) + as_toml(options), Existing::update);
 }
 
 }  // namespace hcnn

@@ -10,16 +10,25 @@
 
 namespace hcnn {
 
-std::filesystem::path fold_folder(const RunSettings& settings, const Study& study, int fold);
-
 // All that a fold's result depends on. It is kept with the result.
-Json fingerprint(const RunSettings& settings, const Study& study);
+Json fingerprint(const Study& study);
 
-// The results of the folds that are finished. Throws InputError if the folder holds another run's,
-// or files of the user's that the run would overwrite.
+// Throws InputError if the folder has files of the user's that the run would overwrite.
+void refuse_users_files(const Study& study, bool searches);
+
+// Throws InputError, naming the first key of `now` that has another value in `earlier`.
+void refuse_differences(const std::filesystem::path& run, const Json& earlier, const Json& now);
+
+// The results of the folds that are finished. Throws InputError if the folder holds another run,
+// finished or not, or files of the user's.
 std::vector<Json> finished_folds(const RunSettings& settings, const std::vector<Study>& studies);
 
-// Writes config.toml, which --config reads back.
-void write_config(const RunSettings& settings);
+// The options that give these settings, by their names on the command line.
+Json options_of(const RunSettings& settings);
+
+// As --config reads them.
+std::string as_toml(const Json& options);
+
+void write_config(const std::filesystem::path& run, const Json& options);
 
 }  // namespace hcnn

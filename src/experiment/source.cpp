@@ -7,6 +7,7 @@
 #include "hcnn/dataset/file.hpp"
 #include "hcnn/dataset/simulated.hpp"
 #include "hcnn/io/text.hpp"
+#include "hcnn/report/json.hpp"
 
 namespace hcnn {
 namespace {
@@ -53,9 +54,14 @@ std::vector<fs::path> inputs_of(const RunSettings& settings) {
 
 }  // namespace
 
-std::vector<Pixel> Source::images(const Encoding& encoding) const {
-  return encoding == stored ? read_images(file, dataset.sequences, stored)
-                            : encode_all(dataset.sequences, encoding);
+nn::Images Source::images(const Windows& windows, const Encoding& encoding,
+                          at::Device device) const {
+  if (encoding == stored && !pixels.empty())
+    return nn::resident_images(nn::image_view(pixels, encoding).to(device));
+  const auto bases = [this, &windows, encoding](std::int64_t window) {
+    return windows.bases(dataset.sequences, encoding, window);
+  };
+  return nn::encoded_images(windows.size(), bases, encoding, device);
 }
 
 void Source::blamed(const std::function<void()>& work) const {
@@ -83,7 +89,7 @@ std::vector<Source> name_sources(const RunSettings& settings) {
 void read_input(Source& source, const RunSettings& settings) {
   if (!source.encoded_by_run()) {
     read_encoded(source, settings);
-    std::ignore = source.images(source.stored);
+
     return;
   }
   source.dataset = source.input.empty()
@@ -98,13 +104,38 @@ void read_encoded(Source& source, const RunSettings& settings) {
   source.stored = dataset.encoding;
   dataset.encoding = settings.encoding.over(source.stored);
   validate(dataset.encoding);
-  for (std::int64_t record = 0; dataset.encoding.k > source.stored.k && record < dataset.records();
-       ++record) {
-    require_kmer({.name = std::string(dataset.names[record]),
-                  .bases = std::string(dataset.sequences[record])},
-                 dataset.encoding.k, [&] { return source.file.string(); });
-  }
   source.hash = content_hash(dataset);
+  const bool wanted = std::ranges::any_of(settings.models, [&](nn::Model model) {
+    return nn::encoding_for(model, dataset.encoding) == source.stored;
+  });
+  if (wanted && !source.encoded_by_run())
+    source.pixels = read_images(source.file, dataset.sequences, source.stored);
+}
+
+void share(Source& source, const Node& node, Communicator& world) {
+  Dataset& dataset = source.dataset;
+  const auto as_json = [](const Encoding& e) { return Json{e.k, e.curve, e.length}; };
+  const auto as_encoding = [](const Json& json) { return Encoding{json[0], json[1], json[2]}; };
+  const Json facts = Json::parse(world.broadcast(json_text(
+      {source.hash, dataset.classes, as_json(dataset.encoding), as_json(source.stored)})));
+  together(world, [&] {
+    if (node.leads() && source.hash != facts[0].get<std::string>())
+      refuse("{}: is not the file that rank 0 has; give all nodes the same", source.file.string());
+  });
+  source.hash = facts[0];
+  dataset.classes = facts[1];
+  dataset.encoding = as_encoding(facts[2]);
+  source.stored = as_encoding(facts[3]);
+  for_each_array(dataset, [&](const char* /*name*/, auto& array) { node.share(array); });
+  node.share(source.pixels);
+}
+
+void require_folds(const Source& source, const RunSettings& settings,
+                   const std::vector<int>& folds) {
+  source.blamed([&] {
+    const Folds dealt(source.dataset, settings.fold_rule());
+    for (const int fold : folds) std::ignore = dealt.fold(fold);
+  });
 }
 
 }  // namespace hcnn

@@ -13,16 +13,32 @@ int papers_k(const Source& source, nn::Model model) {
   return paper != nullptr && paper->name == "splice" && model != nn::Model::seq_cnn ? 1 : kDefaultK;
 }
 
+// A dataset was checked against its own k, which may be smaller.
+std::int64_t count_windows(const Dataset& dataset, const Encoding& encoding) {
+  std::int64_t windows = 0;
+  for (std::int64_t record = 0; record < dataset.records(); ++record) {
+    const std::string_view bases = dataset.sequences[record];
+    if (std::ssize(bases) < encoding.k) {
+      require_kmer({.name = std::string(dataset.names[record]), .bases = std::string(bases)},
+                   encoding.k, [&] { return std::format("number {}", record + 1); });
+    }
+    windows += window_count(encoding, std::ssize(bases));
+  }
+  return windows;
+}
+
 Study study_of(const RunSettings& settings, const Source& source, nn::Model model, Curve curve) {
   const Dataset& dataset = source.dataset;
-  Encoding encoding = nn::encoding_for(model, {dataset.encoding.k, curve, dataset.encoding.length});
+  Encoding encoding = settings.encoding.over(dataset.encoding);
+  encoding = nn::encoding_for(model, {encoding.k, curve, encoding.length});
   if (settings.reproduces) encoding.k = settings.encoding.k.value_or(papers_k(source, model));
   validate(encoding);
   const bool named_by_curve = settings.reproduces && curve != Curve::hilbert;
   Study study{.source = &source,
+              .settings = settings,
               .name = name_of(model) + (named_by_curve ? '-' + name_of(curve) : ""),
               .spec = {model, settings.architecture, encoding, dataset.classes},
-              .windows = Windows(dataset.sequences, encoding).size()};
+              .windows = count_windows(dataset, encoding)};
   if (model == nn::Model::svm)
     require_svm_size(encoding, study.windows, std::ssize(dataset.classes));
   return study;
@@ -34,7 +50,7 @@ std::vector<Study> plan_studies(const RunSettings& settings, const std::vector<S
   std::vector<Study> studies;
   for (const Source& source : sources) {
     for (const nn::Model model : settings.models) {
-      std::set curves{source.dataset.encoding.curve};
+      std::set curves{settings.encoding.over(source.dataset.encoding).curve};
       if (settings.reproduces)
         curves = model == nn::Model::hcnn ? settings.compared_curves : std::set{Curve::hilbert};
       for (const Curve curve : curves)

@@ -1,4 +1,4 @@
-// A study is one model, reading one dataset in one encoding. Its folds are a run's jobs.
+// A study is one model, reading one dataset with one set of settings. Its folds are a run's jobs.
 #pragma once
 
 #include <string>
@@ -11,6 +11,7 @@ namespace hcnn {
 
 struct Study {
   const Source* source;
+  RunSettings settings;
   std::string name;  // the model's, and its curve's too where curves are compared
   nn::Spec spec;
   std::int64_t windows = 0;

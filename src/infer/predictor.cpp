@@ -64,7 +64,7 @@ Probabilities Predictor::predict(const Texts& sequences) const {
   const at::Tensor rows = at::arange(images.size(0), images.options().dtype(at::kLong));
   at::Tensor sum;
   for (const auto& network : networks_) {
-    const at::Tensor member = nn::window_probabilities(*network, images, rows);
+    const at::Tensor member = nn::window_probabilities(*network, nn::resident_images(images), rows);
     sum = sum.defined() ? sum.add_(member) : member;
   }
   return nn::mean_by_record(sum.div_(std::ssize(networks_)), Windows(sequences, encoding).first);

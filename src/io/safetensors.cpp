@@ -80,10 +80,11 @@ void write_safetensors(const std::filesystem::path& path, const FileFormat& form
 
 TensorFile read_safetensors(const std::filesystem::path& path, const FileFormat& format) {
   const auto refuse_file = [&](std::string_view cause) {
-    refuse(
-        "{}: is damaged or is not an {} file ({}); copy it again, or name a file that hcnn-dist "
-        "wrote",
-        path.string(), format.name, cause);
+    throw DamagedFile(
+        std::format("{}: is damaged or is not an {} file ({}); copy it again, or name a "
+                    "file that hcnn-dist wrote",
+                    path.string(), format.name, cause),
+        cause);
   };
   const std::string bytes = read_file(path);
   TensorFile file;

@@ -69,13 +69,13 @@ Layer build_bilstm(const Spec& spec, Parameters& parameters) {
                 linear_layer(parameters, "linear", 256, static_cast<int>(spec.classes.size()))});
 }
 
-void choose_counted_kmers(const Network& network, const Tensor& images, const Tensor& rows) {
+void choose_counted_kmers(const Network& network, const Images& images, const Tensor& rows) {
   if (!reads_counts(network.spec())) return;
   constexpr std::int64_t kRowsAtOnce = 4096;
   const int channels = network.spec().encoding.channels();
   const Tensor totals = rows.new_zeros({channels + 1}).cpu();
   for (const Tensor& some : rows.split(kRowsAtOnce)) {
-    totals.add_(at::bincount(images.index_select(0, some).flatten().cpu(), {}, channels + 1));
+    totals.add_(at::bincount(images(some).flatten().cpu(), {}, channels + 1));
   }
   const Tensor& kmers = network.parameters().named("counted_kmers");
   kmers.copy_(totals.slice(0, 0, channels)

@@ -13,15 +13,28 @@ FileFormat model_format() { return {.name = "hcnn-model", .version = 1}; }
 
 }  // namespace
 
+FloatArray array_of(const Tensor& tensor) {
+  const Tensor values = tensor.detach().cpu();
+  const auto* const first = values.const_data_ptr<float>();
+  return {values.sizes().vec(), {first, first + values.numel()}};
+}
+
+void fill_from(TensorFile& file, const std::filesystem::path& path, const std::string& name,
+               const Tensor& tensor) {
+  FloatArray& array = file.arrays[name];
+  if (array.shape != tensor.sizes() || std::ssize(array.values) != tensor.numel()) {
+    refuse("{}: tensor {} is missing or of the wrong shape; train the model again", path.string(),
+           name);
+  }
+  tensor.detach().copy_(at::from_blob(array.values.data(), array.shape, at::kFloat));
+}
+
 void save_model(const std::filesystem::path& path, const Network& network, const Origin& origin) {
   TensorFile file{.metadata = metadata_of(network.spec())};
   file.metadata["dataset_hash"] = origin.dataset_hash;
   file.metadata["fold"] = std::to_string(origin.fold);
-  for (const Parameter& parameter : network.parameters().all()) {
-    const Tensor values = parameter.value.detach().cpu();
-    const auto* const first = values.const_data_ptr<float>();
-    file.arrays[parameter.name] = {parameter.shape, {first, first + values.numel()}};
-  }
+  for (const Parameter& parameter : network.parameters().all())
+    file.arrays[parameter.name] = array_of(parameter.value);
   write_safetensors(path, model_format(), std::move(file));
 }
 
@@ -35,14 +48,8 @@ LoadedModel load_model(const std::filesystem::path& path, const Device& device) 
     refuse("{}: describes a model that this program does not know ({}); upgrade hcnn",
            path.string(), error.what());
   }
-  for (const Parameter& parameter : model.network->parameters().all()) {
-    FloatArray& array = file.arrays[parameter.name];
-    if (array.shape != parameter.shape || std::ssize(array.values) != parameter.value.numel()) {
-      refuse("{}: tensor {} is missing or of the wrong shape; train the model again", path.string(),
-             parameter.name);
-    }
-    parameter.value.detach().copy_(at::from_blob(array.values.data(), array.shape, at::kFloat));
-  }
+  for (const Parameter& parameter : model.network->parameters().all())
+    fill_from(file, path, parameter.name, parameter.value);
   return model;
 }
 

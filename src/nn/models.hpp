@@ -11,6 +11,6 @@ Layer build_bilstm(const Spec& spec, Parameters& parameters);
 Layer build_svm(const Spec& spec, Parameters& parameters);
 
 // Gives a BiLSTM the k-mers that it counts.
-void choose_counted_kmers(const Network& network, const Tensor& images, const Tensor& rows);
+void choose_counted_kmers(const Network& network, const Images& images, const Tensor& rows);
 
 }  // namespace hcnn::nn

@@ -19,7 +19,7 @@ Network::Network(Spec spec, const Device& device)
   parameters_.allocate(at::dtype(at::kFloat).device(device.where));
 }
 
-void Network::adapt(const Tensor& images, const Tensor& rows) const {
+void Network::adapt(const Images& images, const Tensor& rows) const {
   if (spec_.model == Model::lstm) choose_counted_kmers(*this, images, rows);
 }
 

@@ -16,6 +16,18 @@ const at::Tensor& Parameters::named(std::string_view name) const {
   return found->value;
 }
 
+std::map<std::string, at::Tensor> Parameters::parts_of(const at::Tensor& whole,
+                                                       const std::string& prefix) const {
+  std::map<std::string, at::Tensor> parts;
+  for (const Parameter& parameter : parameters_) {
+    const std::int64_t offset = parameter.value.storage_offset();
+    if (offset < whole.numel())
+      parts[prefix + parameter.name] =
+          whole.narrow(0, offset, parameter.value.numel()).view(parameter.shape);
+  }
+  return parts;
+}
+
 Range Parameters::range_of(Kind kind) const {
   Range range;
   for (const Parameter& parameter : parameters_) {

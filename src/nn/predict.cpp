@@ -1,16 +1,8 @@
 #include "hcnn/nn/predict.hpp"
 
 #include <ATen/core/grad_mode.h>
-#include <ATen/ops/from_blob.h>
 
 namespace hcnn::nn {
-
-Tensor image_view(std::span<const Pixel> pixels, const Encoding& encoding) {
-  const Encoder encoder(encoding);
-  return at::from_blob(const_cast<Pixel*>(pixels.data()),
-                       {std::ssize(pixels) / encoder.pixels(), encoder.height(), encoder.width()},
-                       at::kShort);
-}
 
 std::int64_t prediction_batch(const Network& network) {
   const std::int64_t pixels_in_batch = std::int64_t{1}
@@ -19,14 +11,13 @@ std::int64_t prediction_batch(const Network& network) {
                    std::max<std::int64_t>(Encoder(network.spec().encoding).pixels(), 128));
 }
 
-Tensor window_probabilities(const Network& network, const Tensor& images, const Tensor& rows) {
+Tensor window_probabilities(const Network& network, const Images& images, const Tensor& rows) {
   const at::NoGradGuard no_gradients;
   const Tensor result =
       network.parameters().flat().new_empty({rows.size(0), std::ssize(network.spec().classes)});
   const std::int64_t batch = prediction_batch(network);
   for (std::int64_t first = 0; first < rows.size(0); first += batch) {
-    const Tensor logits =
-        network.logits({}, images.index_select(0, rows.slice(0, first, first + batch)));
+    const Tensor logits = network.logits({}, images(rows.slice(0, first, first + batch)));
     result.slice(0, first, first + batch).copy_(logits.softmax(1));
   }
   return result;

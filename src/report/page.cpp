@@ -63,43 +63,50 @@ std::string datasets_html(const std::vector<ModelResults>& results) {
 }
 
 std::string page(const std::filesystem::path& run, const std::vector<ModelResults>& results,
-                 const std::string& paper_html) {
-  const bool one_dataset = results.front().dataset == results.back().dataset;
-  const std::string title = escaped(one_dataset ? results.front().dataset : "several datasets");
+                 const std::string& opening_html) {
+  std::string title = results.empty() ? "a search" : escaped(results.front().dataset);
+  if (!results.empty() && results.front().dataset != results.back().dataset)
+    title = "several datasets";
   const std::filesystem::path config = run / "config.toml";
   return std::format(
       "{0}<title>hcnn report: {1}</title>\n<h1>Classifying DNA sequences: {1}</h1>\n"
-      "<p class=\"note\">Every score is on test records, which the model of that fold was neither "
-      "trained "
-      "nor stopped on. Written by "
-      "hcnn.</p>\n{2}{3}<h2>Configuration</h2>\n<pre>{4}</pre>\n</html>\n",
-      kHead, title, paper_html, datasets_html(results),
+      "<p class=\"note\">Unless marked as validation, every score is on test records, which the "
+      "model "
+      "of that fold was neither trained nor stopped on. Written by hcnn.</p>"
+      "\n{2}{3}<h2>Configuration</h2>\n<pre>{4}</pre>\n</html>\n",
+      kHead, title, opening_html, datasets_html(results),
       std::filesystem::exists(config) ? escaped(read_file(config)) : "config.toml is missing.");
 }
 
 }  // namespace
 
-std::string write_reports(const std::filesystem::path& run, const std::vector<Json>& fold_results) {
+std::string write_reports(const std::filesystem::path& run, const std::vector<Json>& fold_results,
+                          const std::optional<SearchResults>& search) {
   const std::vector<ModelResults> results = group_results(fold_results);
   write_file(run / "summary.json", json_text(summarise(results)));
   const bool reproduces = std::ranges::any_of(
       fold_results, [](const Json& fold) { return fold.at("reproduces").get<bool>(); });
   std::string text;
-  std::string paper_html;
+  std::string opening_html;
+  if (search) {
+    write_file(run / "trials.tsv", trials_tsv(*search));
+    text = as_text(trial_table(*search)) + '\n';
+    opening_html = search_section(*search);
+  }
   if (reproduces) {
-    paper_html = "<h2>Beside the paper</h2>\n";
+    opening_html = "<h2>Beside the paper</h2>\n";
     for (const Table& table : paper_tables(results)) {
       text += as_text(table) + '\n';
-      paper_html += as_html(table);
+      opening_html += as_html(table);
     }
     const std::string figure = curve_figure(results);
-    paper_html += figure;
+    opening_html += figure;
     write_file(run / "tables.txt", text);
     write_file(run / "figure4.svg", figure);
   } else {
     for (const ModelResults& model : results) text += as_text(fold_table(model)) + '\n';
   }
-  write_file(run / "report.html", page(run, results, paper_html));
+  write_file(run / "report.html", page(run, results, opening_html));
   return text;
 }
 

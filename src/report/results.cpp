@@ -31,7 +31,22 @@ std::string checksum_of(Json result) {
   return Hasher().add(json_text(result)).hex();
 }
 
-Json read_result(const fs::path& file) {
+std::vector<Json> read_records(const fs::path& run, std::string_view kind, const char* name) {
+  std::vector<Json> records;
+  for (const fs::path& folder : folders_in(folders_in(folders_in({run})))) {
+    if (!folder.filename().string().starts_with(kind)) continue;
+    try {
+      if (fs::exists(folder / name)) records.push_back(read_record(folder / name));
+    } catch (const InputError&) {
+      if (fs::exists(folder / name)) throw;  // and was not just removed by a job that finished
+    }
+  }
+  return records;
+}
+
+}  // namespace
+
+Json read_record(const fs::path& file) {
   Json result = Json::parse(read_file(file), nullptr, /*allow_exceptions=*/false);
   if (result.contains("format_version") && result["format_version"] != kRunFormatVersion) {
     refuse("{}: has format version {} and this program reads {}; upgrade hcnn", file.string(),
@@ -43,23 +58,19 @@ Json read_result(const fs::path& file) {
   return result;
 }
 
-}  // namespace
-
-std::vector<Json> read_results(const fs::path& run) {
-  std::vector<Json> results;
-  for (const fs::path& folder : folders_in(folders_in(folders_in({run})))) {
-    if (folder.filename().string().starts_with("fold-") && fs::exists(folder / kResultFile)) {
-      results.push_back(read_result(folder / kResultFile));
-    }
-  }
-  return results;
+void write_record(const fs::path& file, const Json& record) {
+  Json stamped{{"format_version", kRunFormatVersion}};
+  stamped.update(record);
+  stamped["checksum"] = checksum_of(stamped);
+  write_file(file, json_text(stamped), Existing::update);
 }
 
-void write_result(const fs::path& fold_folder, const Json& result) {
-  Json stamped{{"format_version", kRunFormatVersion}};
-  stamped.update(result);
-  stamped["checksum"] = checksum_of(stamped);
-  write_file(fold_folder / kResultFile, json_text(stamped));
+std::vector<Json> read_results(const fs::path& run, std::string_view kind) {
+  return read_records(run, kind, kResultFile);
+}
+
+std::vector<Json> read_starts(const fs::path& run) {
+  return read_records(run, "fold-", kStartFile);
 }
 
 std::vector<double> ModelResults::values(const std::string& pointer) const {

@@ -4,6 +4,19 @@
 
 namespace hcnn {
 
+void to_json(Json& json, const Epoch& epoch) {
+  json = {{"epoch", epoch.number},
+          {"train_loss", epoch.train_loss},
+          {"validation_loss", epoch.validation_loss},
+          {"validation_accuracy", epoch.validation_accuracy},
+          {"seconds", epoch.seconds}};
+}
+
+void from_json(const Json& json, Epoch& epoch) {
+  epoch = {json.at("epoch"), number_in(json.at("train_loss")), json.at("validation_loss"),
+           json.at("validation_accuracy"), json.at("seconds")};
+}
+
 double History::seconds() const {
   double sum = 0;
   for (const Epoch& epoch : epochs) sum += epoch.seconds;

@@ -1,124 +1,163 @@
 #include "hcnn/train/loop.hpp"
 
-#include <ATen/ops/tensor.h>
-
 #include <cmath>
 #include <format>
 
-#include "hcnn/nn/predict.hpp"
+#include "hcnn/base/stop.hpp"
 #include "hcnn/train/stepper.hpp"
 #include "hcnn/train/stopping.hpp"
 
 namespace hcnn {
 namespace {
 
-at::Tensor windows_of(std::span<const Sample> samples, const nn::Network& network) {
-  std::vector<std::int64_t> windows;
-  for (const Sample& sample : samples) windows.push_back(sample.window);
-  return at::tensor(windows).to(network.device().where);
+// Whether any rank says so.
+bool any_rank(bool mine, Communicator& group) {
+  const std::vector<std::string> votes = group.gather(mine ? "y" : "");
+  return std::ranges::count(votes, "y") > 0;
 }
 
-double require_finite(double loss, const TrainingJob& job, int epoch) {
-  if (std::isfinite(loss)) return loss;
-  throw Diverged(std::format("{}: the loss is not finite in epoch {}; try an --lr below {}",
-                             job.name, epoch, job.settings.learning_rate));
-}
+class Trainer {
+ public:
+  Trainer(nn::Network& network, const TrainingData& data, const TrainingJob& job,
+          Communicator& group, Progress& progress)
+      : network_(network),
+        data_(data),
+        job_(job),
+        group_(group),
+        progress_(progress),
+        samples_(data.samples_of(job.fold.training)),
+        stepper_(network, data.images, job.settings, group),
+        stopping_(job.settings.gl_threshold, job.settings.patience),
+        best_weights_(network.parameters().flat().clone()) {}
 
-// Rank 0's verdict holds for all, so that no rounding can part the ranks.
-Verdict agreed(Verdict verdict, Communicator& group) {
-  const std::string flags = group.broadcast({verdict.best ? 'y' : 'n', verdict.stop ? 'y' : 'n'});
-  return {.best = flags[0] == 'y', .stop = flags[1] == 'y'};
-}
+  History run() {
+    start();
+    progress_.begin(job_.name);
+    for (bool over = false; !over;) {
+      over = finish_epoch(take_steps()) || epoch_number() > job_.settings.epochs;
+      if (!over) save();
+    }
+    network_.parameters().flat().copy_(best_weights_);
+    return {position_.epochs, best_epoch_, std::ssize(samples_)};
+  }
+
+ private:
+  [[nodiscard]] int epoch_number() const { return static_cast<int>(position_.epochs.size()) + 1; }
+
+  [[nodiscard]] TrainingState state() const {
+    TrainingState state = stepper_.state();
+    state.merge(network_.parameters().parts_of(best_weights_, "best/"));
+    return state;
+  }
+
+  void start() {
+    const auto saved = job_.checkpoints ? job_.checkpoints->load(state(), group_) : std::nullopt;
+    if (!saved) {
+      network_.parameters().initialise(Random(Purpose::weights, {job_.seed.seed, job_.seed.fold}));
+      network_.adapt(data_.images, windows_of(samples_, network_.device().where));
+      return;
+    }
+    position_ = *saved;
+    for (const Epoch& epoch : position_.epochs) {
+      if (stopping_.judge(epoch.validation_loss, epoch.validation_accuracy).best)
+        best_epoch_ = epoch.number;
+    }
+    progress_.say(std::format("{}: resuming in epoch {}, after step {}", job_.name, epoch_number(),
+                              position_.steps));
+  }
+
+  void save() {
+    if (job_.checkpoints && group_.rank() == 0) job_.checkpoints->save(position_, state());
+    since_save_ = {};
+  }
+
+  double require_finite(double loss) const {
+    if (std::isfinite(loss)) return loss;
+    throw Diverged(std::format("{}: the loss is not finite in epoch {}; try an --lr below {}",
+                               job_.name, epoch_number(), job_.settings.learning_rate));
+  }
+
+  // Adds the time since it was last called to the epoch's.
+  void clock_in() { position_.seconds += std::exchange(unclocked_, {}).seconds(); }
+
+  // Between steps: saves if it is time, and stops if any rank was asked to.
+  void offer_pause() {
+    const bool asked = job_.asked_to_stop && job_.asked_to_stop();
+    const bool due = job_.checkpoints && since_save_.seconds() >= job_.checkpoints->seconds_between;
+    if (!any_rank(asked || due, group_)) return;
+    const bool stops = any_rank(asked, group_);
+    position_.loss_sum = require_finite(stepper_.loss_sum());
+    clock_in();
+    save();
+    if (stops)
+      throw Stopped(
+          std::format("saved in epoch {}, after step {}", epoch_number(), position_.steps));
+  }
+
+  // The rest of an epoch's steps. Returns their mean loss.
+  double take_steps() {
+    constexpr int kStepsBetweenChecks = 64;
+    const std::int64_t size = std::ssize(samples_);
+    const std::int64_t steps =
+        stepper_.load(plan_epoch(samples_, job_.settings.batch_size, job_.seed, epoch_number(),
+                                 {group_.rank(), group_.size()}),
+                      position_.steps, position_.loss_sum);
+    while (position_.steps < steps) {
+      stepper_.step();
+      if (++position_.steps % kStepsBetweenChecks == 0) require_finite(stepper_.loss_sum());
+      const std::int64_t done = size * (epoch_number() - 1) + size * position_.steps / steps;
+      if (!done_at_start_) done_at_start_ = done - size / steps;
+      progress_.update(done - *done_at_start_, size * job_.settings.epochs - *done_at_start_);
+      offer_pause();
+    }
+    return require_finite(stepper_.mean_loss());
+  }
+
+  // Validates, and returns whether to stop early.
+  bool finish_epoch(double train_loss) {
+    const Validation mine = validate(network_, data_, job_.fold.validation, group_);
+    clock_in();
+    // Rank 0's figures hold for all, so that no rounding can part the ranks.
+    const Json agreed = Json::parse(group_.broadcast(Json{mine.loss, mine.accuracy}.dump()));
+    const Epoch epoch{epoch_number(), train_loss, require_finite(number_in(agreed[0])), agreed[1],
+                      position_.seconds};
+    const Verdict verdict = stopping_.judge(epoch.validation_loss, epoch.validation_accuracy);
+    if (verdict.best) {
+      best_weights_.copy_(network_.parameters().flat());
+      best_epoch_ = epoch.number;
+    }
+    position_.epochs.push_back(epoch);
+    position_ = {.epochs = std::move(position_.epochs)};
+    progress_.say(std::format(
+        "{} epoch {}: loss {:.4f}, validation loss {:.4f}, accuracy {:.2f}%, {:.0f} seq/s",
+        job_.name, epoch.number, epoch.train_loss, epoch.validation_loss,
+        100 * epoch.validation_accuracy, static_cast<double>(samples_.size()) / epoch.seconds));
+    return verdict.stop;
+  }
+
+  nn::Network& network_;
+  const TrainingData& data_;
+  const TrainingJob& job_;
+  Communicator& group_;
+  Progress& progress_;
+  std::vector<Sample> samples_;
+  Stepper stepper_;
+  EarlyStopping stopping_;
+  at::Tensor best_weights_;
+  int best_epoch_ = 0;
+  Position position_;
+  std::optional<std::int64_t> done_at_start_;  // windows that earlier runs trained on
+  Stopwatch unclocked_;
+  Stopwatch since_save_;
+};
 
 }  // namespace
 
-std::vector<Sample> TrainingData::samples_of(std::span<const std::int32_t> records) const {
-  std::vector<Sample> samples;
-  for (const std::int32_t record : records) {
-    const Range range = windows.of(record);
-    for (std::int64_t window = range.begin; window < range.end; ++window)
-      samples.push_back({window, dataset.labels[record]});
-  }
-  return samples;
-}
-
-std::vector<std::int32_t> TrainingData::labels_of(std::span<const std::int32_t> records) const {
-  std::vector<std::int32_t> labels;
-  for (const std::int32_t record : records) labels.push_back(dataset.labels[record]);
-  return labels;
-}
-
-Probabilities predict_records(const nn::Network& network, const TrainingData& data,
-                              std::span<const std::int32_t> records, Communicator& group) {
-  const at::Tensor windows = windows_of(data.samples_of(records), network);
-  std::vector<std::int64_t> first_window{0};
-  for (const std::int32_t record : records)
-    first_window.push_back(first_window.back() + data.windows.of(record).size());
-
-  const Range mine = share_of(windows.size(0), group.rank(), group.size());
-  const at::Tensor share =
-      nn::window_probabilities(network, data.images, windows.slice(0, mine.begin, mine.end));
-  const at::Tensor all = share.new_zeros({windows.size(0), share.size(1)});
-  all.slice(0, mine.begin, mine.end).copy_(share);
-  nn::sum_over(group, all);
-  group.wait();
-  return nn::mean_by_record(all, first_window);
-}
-
-Validation validate(const nn::Network& network, const TrainingData& data,
-                    std::span<const std::int32_t> records, Communicator& group) {
-  const Probabilities probabilities = predict_records(network, data, records, group);
-  const std::vector<std::int32_t> labels = data.labels_of(records);
-  const double loss = mean_cross_entropy(probabilities, labels);
-  return {loss, std::isfinite(loss) ? score(probabilities, labels).accuracy : 0};
-}
-
 Fitted train(const nn::Spec& spec, const nn::Device& device, const TrainingData& data,
              const TrainingJob& job, Communicator& group, Progress& progress) {
-  constexpr int kStepsBetweenChecks = 64;
-  const TrainSettings& settings = job.settings;
-  const std::vector<Sample> samples = data.samples_of(job.fold.training);
-  auto trained = std::make_unique<nn::Network>(spec, device);
-  nn::Network& network = *trained;
-  network.parameters().initialise(Random(Purpose::weights, {job.seed.seed, job.seed.fold}));
-  network.adapt(data.images, windows_of(samples, network));
-  Stepper stepper(network, data.images, settings, group);
-  EarlyStopping stopping(settings.gl_threshold, settings.patience);
-  const at::Tensor best_weights = network.parameters().flat().clone();
-  const std::int64_t size = std::ssize(samples);
-  History history{.windows_in_epoch = size};
-  progress.begin(job.name);
-
-  for (int number = 1; number <= settings.epochs; ++number) {
-    const Stopwatch stopwatch;
-    const Plan plan =
-        plan_epoch(samples, settings.batch_size, job.seed, number, {group.rank(), group.size()});
-    stepper.load(plan);
-    for (std::int64_t step = 1; step <= plan.steps; ++step) {
-      stepper.step();
-      if (step % kStepsBetweenChecks == 0) require_finite(stepper.mean_loss(), job, number);
-      progress.update(size * (number - 1) + size * step / plan.steps, size * settings.epochs);
-    }
-    Epoch epoch{.number = number, .train_loss = require_finite(stepper.mean_loss(), job, number)};
-    const Validation validation = validate(network, data, job.fold.validation, group);
-    epoch.validation_loss = require_finite(validation.loss, job, number);
-    epoch.validation_accuracy = validation.accuracy;
-    const Verdict verdict =
-        agreed(stopping.judge(epoch.validation_loss, epoch.validation_accuracy), group);
-    if (verdict.best) {
-      best_weights.copy_(network.parameters().flat());
-      history.best_epoch = number;
-    }
-    epoch.seconds = stopwatch.seconds();
-    history.epochs.push_back(epoch);
-    progress.say(std::format(
-        "{} epoch {}: loss {:.4f}, validation loss {:.4f}, accuracy {:.2f}%, {:.0f} seq/s",
-        job.name, number, epoch.train_loss, epoch.validation_loss, 100 * epoch.validation_accuracy,
-        static_cast<double>(size) / epoch.seconds));
-    if (verdict.stop) break;
-  }
-  network.parameters().flat().copy_(best_weights);
-  return {std::move(trained), history};
+  auto network = std::make_unique<nn::Network>(spec, device);
+  History history = Trainer(*network, data, job, group, progress).run();
+  return {std::move(network), std::move(history)};
 }
 
 }  // namespace hcnn

@@ -12,7 +12,7 @@ namespace hcnn {
 
 using at::Tensor;
 
-Stepper::Stepper(nn::Network& network, Tensor images, const TrainSettings& settings,
+Stepper::Stepper(nn::Network& network, nn::Images images, const TrainSettings& settings,
                  Communicator& group)
     : network_(&network),
       images_(std::move(images)),
@@ -29,14 +29,15 @@ Stepper::Stepper(nn::Network& network, Tensor images, const TrainSettings& setti
   adam_square_ = flat.new_zeros({count});
 }
 
-void Stepper::load(const Plan& plan) {
+std::int64_t Stepper::load(const Plan& plan, std::int64_t steps_taken, double loss_sum) {
   const Tensor table = at::from_blob(const_cast<std::int64_t*>(plan.table.data()),
                                      {plan.steps, plan.line_size()}, at::kLong);
   if (!plan_.defined()) plan_ = cursor_.new_empty(table.sizes());
   plan_.copy_(table);
   rows_ = plan.rows;
-  cursor_.zero_();
-  loss_sum_.zero_();
+  cursor_.fill_(steps_taken);
+  loss_sum_.fill_(loss_sum);
+  return plan.steps;
 }
 
 void Stepper::step() {
@@ -61,7 +62,7 @@ void Stepper::enqueue_step() {
   const nn::Pass pass{
       .group = group_, .live = line.narrow(0, 3 * rows_, 1), .dropout_keys = field(2)};
 
-  const Tensor logits = network_->logits(pass, images_.index_select(0, field(0)));
+  const Tensor logits = network_->logits(pass, images_(field(0)));
   const Tensor loss =
       at::cross_entropy_loss(logits, field(1), {}, at::Reduction::Sum, kNoLabel).div(line[-1]);
   std::vector<Tensor> parts = torch::autograd::grad({loss}, network_->parameters().learned());
@@ -91,9 +92,23 @@ void Stepper::apply_adam() {
   }
 }
 
-double Stepper::mean_loss() const {
+double Stepper::loss_sum() const {
   group_->wait();
-  return loss_sum_.item<double>() / cursor_.item<double>();
+  return loss_sum_.item<double>();
+}
+
+double Stepper::mean_loss() const {
+  const double sum = loss_sum();  // which waits with a deadline, so it comes first
+  return sum / cursor_.item<double>();
+}
+
+TrainingState Stepper::state() const {
+  const nn::Parameters& parameters = network_->parameters();
+  TrainingState state{{"adam_steps", adam_steps_}};
+  state.merge(parameters.parts_of(parameters.flat(), "weights/"));
+  state.merge(parameters.parts_of(adam_mean_, "adam_mean/"));
+  state.merge(parameters.parts_of(adam_square_, "adam_square/"));
+  return state;
 }
 
 }  // namespace hcnn

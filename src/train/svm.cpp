@@ -29,16 +29,12 @@ struct Setting {
 // The training windows in random order, with their features standardised and ranked.
 class Points {
  public:
-  Points(const nn::Spec& spec, const TrainingData& data, const TrainingJob& job) {
+  Points(const nn::Spec& spec, const TrainingData& data, const TrainingJob& job,
+         at::Device device) {
     std::vector<Sample> samples = data.samples_of(job.fold.training);
     Random(Purpose::shuffle, {job.seed.seed, job.seed.fold}).shuffle(samples);
-    std::vector<std::int64_t> windows;
-    for (const Sample& sample : samples) {
-      windows.push_back(sample.window);
-      labels_.push_back(sample.label);
-    }
-    values_ =
-        nn::svm_features(data.images.cpu().index_select(0, at::tensor(windows)), spec.encoding);
+    for (const Sample& sample : samples) labels_.push_back(sample.label);
+    values_ = nn::svm_features(data.images(windows_of(samples, device)).cpu(), spec.encoding);
     mean_ = values_.mean(0);
     const Tensor deviation = values_.sub_(mean_).std(0, /*unbiased=*/false);
     scale_ = deviation.reciprocal().masked_fill(deviation < 1e-6, 0);
@@ -90,8 +86,7 @@ void require_svm_size(const Encoding& encoding, std::int64_t windows, std::int64
   if (windows <= most && classes <= kMostClasses) return;
   refuse(
       "the kernel SVM serves {} windows and {} classes at most, and these are {} and {}: its time "
-      "grows "
-      "with the square of each; take a sample, or another --model",
+      "grows with the square of each; take a sample, or another --model",
       most, kMostClasses, windows, classes);
 }
 
@@ -99,7 +94,7 @@ Fitted fit_svm(const nn::Spec& spec, const nn::Device& device, const TrainingDat
                const TrainingJob& job, Progress& progress) {
   const at::NoGradGuard no_gradients;
   const Stopwatch stopwatch;
-  const Points points(spec, data, job);
+  const Points points(spec, data, job, device.where);
   const auto solo = solo_communicator();
   const auto judge = [&](const nn::Network& network) {
     return validate(network, data, job.fold.validation, *solo);

@@ -1,7 +1,10 @@
 #include <gmock/gmock.h>
 
+#include <numeric>
+
 #include "comm/world.hpp"
 #include "hcnn/base/error.hpp"
+#include "hcnn/comm/node.hpp"
 
 namespace hcnn::test {
 namespace {
@@ -39,6 +42,19 @@ TEST(Collectives, RanksSeeEachOthersGpus) {
   for (int rank = 0; rank < world().size(); ++rank) {
     EXPECT_EQ(views.at(rank).wish, DeviceWish::cuda);
     EXPECT_EQ(views.at(rank).gpus, std::vector<std::string>(rank, "id"));
+  }
+}
+
+TEST(Collectives, ANodesRanksGetItsLeadersArray) {
+  const Node node(world());
+  EXPECT_EQ(node.leads(), world().rank() == 0);
+  for (const int size : {0, 1, 5'000'001}) {
+    std::vector<int> counting(size);
+    std::iota(counting.begin(), counting.end(), 7);
+    Array<int> array = node.leads() ? counting : std::vector<int>();
+    node.share(array);
+    EXPECT_TRUE(std::ranges::equal(array, counting));
+    EXPECT_EQ(array.own().empty(), size == 0 || world().size() > 1);
   }
 }
 

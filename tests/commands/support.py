@@ -4,7 +4,11 @@ import csv
 import json
 import os
 import random
+import signal
 import subprocess
+import tempfile
+import time
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -12,9 +16,13 @@ import pytest
 BIN = Path(os.environ["HCNN_BIN"])
 
 
-def run(program, *arguments, ranks=None, status=0, **options):
+def command_of(program, arguments, ranks):
     launcher = [os.environ["HCNN_MPIRUN"], "-n", str(ranks)] if ranks else []
-    command = [*launcher, BIN / program, *map(str, arguments)]
+    return [*launcher, BIN / program, *map(str, arguments)]
+
+
+def run(program, *arguments, ranks=None, status=0, **options):
+    command = command_of(program, arguments, ranks)
     done = subprocess.run(
         command, capture_output=True, text=True, timeout=300, check=False, **options
     )
@@ -28,6 +36,66 @@ def refused(program, *arguments, ranks=None):
     errors = [line for line in done.stderr.splitlines() if "error:" in line]
     assert len(errors) == 1, done.stderr
     return errors[0]
+
+
+def wait_until(condition, seconds=120, pause=0.01):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(pause)
+
+
+class Job:
+    """An mpirun that is going on."""
+
+    def __init__(self, process, log):
+        self.process, self.log = process, log
+
+    def children(self):
+        lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [int(child) for path in lists for child in path.read_text().split()]
+
+    def ranks(self):
+        """Process ids, by rank."""
+        return {
+            int(entry.split(b"=")[1]): child
+            for child in self.children()
+            for entry in Path(f"/proc/{child}/environ").read_bytes().split(b"\0")
+            if entry.startswith(b"OMPI_COMM_WORLD_RANK=")
+        }
+
+    def end(self, status):
+        self.process.wait(60)
+        self.log.seek(0)
+        text = self.log.read()
+        assert self.process.returncode == status, text
+        return text
+
+    def kill(self):
+        if self.process.poll() is not None:
+            return
+        self.process.send_signal(signal.SIGSTOP)
+        for child in self.children():
+            with suppress(ProcessLookupError):
+                os.kill(child, signal.SIGKILL)
+        self.process.kill()
+        self.process.wait()
+
+
+@contextmanager
+def started(program, *arguments, ranks):
+    with tempfile.TemporaryFile("w+") as log:
+        job = Job(
+            subprocess.Popen(command_of(program, arguments, ranks), stdout=log, stderr=log), log
+        )
+        try:
+            yield job
+        finally:
+            job.kill()
+
+
+def models_in(folder):
+    return [path.read_bytes() for path in sorted(folder.rglob("model.safetensors"))]
 
 
 def real_data(name):

@@ -7,11 +7,7 @@ import tomllib
 import numpy as np
 import pytest
 from sklearn import metrics
-from support import BIN, CLASSES, read_tsv, real_data, refused, result_of, run, stretches
-
-
-def models_in(folder):
-    return [path.read_bytes() for path in sorted(folder.rglob("model.safetensors"))]
+from support import BIN, CLASSES, models_in, read_tsv, real_data, refused, result_of, run, stretches
 
 
 def test_eight_ranks_learn_the_simulated_example(tmp_path):

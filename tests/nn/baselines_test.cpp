@@ -86,7 +86,7 @@ void expect_twin(const nn::Spec& spec, Tensor (*twin)(const nn::Network&, const 
   network.parameters().initialise(seeded(1));
   const Tensor images =
       at::randint(spec.encoding.channels() + 1, {5, 1, spec.encoding.kmers()}, at::kShort);
-  network.adapt(images, at::arange(5));
+  network.adapt(nn::resident_images(images), at::arange(5));
   const Tensor weights = at::randn({5, 2});
   const auto results = [&](const Tensor& logits) {
     auto all = torch::autograd::grad({(logits * weights).sum()}, network.parameters().learned());

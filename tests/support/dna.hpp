@@ -25,7 +25,7 @@ inline Dataset dataset_of(const std::vector<std::string>& sequences,
   for (int label = 0; label < classes; ++label) dataset.classes.push_back(std::to_string(label));
   for (const std::string& bases : sequences) {
     dataset.names.push_back(std::to_string(dataset.records()));
-    dataset.labels.push_back(static_cast<std::int32_t>(dataset.records() % classes));
+    dataset.labels.own().push_back(static_cast<std::int32_t>(dataset.records() % classes));
     dataset.sequences.push_back(bases);
   }
   dataset.overlaps = find_overlaps(dataset.sequences);

@@ -26,9 +26,11 @@ inline Steps train_steps(const nn::Device& device, Communicator& group,
   const Dataset dataset = dataset_of(random_records(seeded(1), 60, 130),
                                      nn::encoding_for(model, {.k = 2, .length = 130}), 3);
   const Windows windows(dataset.sequences, dataset.encoding);
-  const std::vector<Pixel> pixels = encode_all(dataset.sequences, dataset.encoding);
-  const TrainingData data{dataset, windows,
-                          nn::image_view(pixels, dataset.encoding).to(device.where)};
+  const auto bases = [&](std::int64_t i) {
+    return windows.bases(dataset.sequences, dataset.encoding, i);
+  };
+  const TrainingData data{
+      dataset, windows, nn::encoded_images(windows.size(), bases, dataset.encoding, device.where)};
   nn::Network network({.model = model, .encoding = dataset.encoding, .classes = dataset.classes},
                       device);
   network.parameters().initialise(seeded(2));

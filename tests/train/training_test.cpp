@@ -63,7 +63,8 @@ class Training : public testing::Test {
   Dataset dataset = dataset_of(random_records(seeded(1), 60, 40), {.k = 2, .length = 30});
   Windows windows{dataset.sequences, dataset.encoding};
   std::vector<Pixel> pixels = encode_all(dataset.sequences, dataset.encoding);
-  TrainingData data{dataset, windows, nn::image_view(pixels, dataset.encoding)};
+  TrainingData data{dataset, windows,
+                    nn::resident_images(nn::image_view(pixels, dataset.encoding))};
   nn::Network network{{.encoding = dataset.encoding, .classes = dataset.classes}};
   Fold fold = Folds(dataset, {.folds = 3}).fold(0);
   std::unique_ptr<Communicator> solo = solo_communicator();

@@ -33,7 +33,7 @@ class GroupError : public std::runtime_error {
   int status;
 };
 
-// 2 for an InputError, a GroupError's own, and 1 for anything else.
+// 2 for an InputError, 75 for Stopped, a GroupError's own, and 1 for anything else.
 int exit_status(const std::exception& error);
 
 }  // namespace hcnn

@@ -32,9 +32,9 @@ struct Program {
   bool first_is_default = false;
 };
 
-// Returns what the arguments ask for, which may be to print help if this process may `speak`.
+// Returns what the arguments ask for, which may be to print help.
 // Throws InputError for bad arguments.
-Action parse(const Program& program, std::span<char*> arguments, bool speak = true);
+Action parse(const Program& program, std::span<char*> arguments);
 
 // Prints the error as the program's one message, and returns the exit status for it.
 int report_failure(const std::string& program, const std::exception& error);

@@ -11,6 +11,9 @@
 
 namespace hcnn {
 
+// How long ranks wait for one that shows no life.
+inline constexpr double kDefaultTimeoutSeconds = 300;
+
 class Communicator {
  public:
   virtual ~Communicator() = default;

@@ -5,8 +5,6 @@
 
 namespace hcnn {
 
-std::string host_name();
-
 // The cores that this rank may run on, divided by the ranks that may run on them too. Collective.
 int share_of_cores(Communicator& world);
 

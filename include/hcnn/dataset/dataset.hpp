@@ -19,11 +19,25 @@ struct Dataset {
   std::vector<std::string> classes;
   Texts names;
   Texts sequences;
-  std::vector<std::int32_t> labels;  // indices into `classes`
+  Array<std::int32_t> labels;  // indices into `classes`
   Overlaps overlaps;
 
   [[nodiscard]] std::int64_t records() const { return std::ssize(labels); }
 };
+
+// Calls visit(name, array) for each of a dataset's arrays, by its name in the file.
+template <class AnyDataset, class Visit>
+void for_each_array(AnyDataset& dataset, const Visit& visit) {
+  visit("label", dataset.labels);
+  visit("names", dataset.names.values);
+  visit("name_offsets", dataset.names.offsets);
+  visit("sequences", dataset.sequences.values);
+  visit("sequence_offsets", dataset.sequences.offsets);
+  visit("overlap_group", dataset.overlaps.group);
+  visit("overlap_sets", dataset.overlaps.sets.values);
+  visit("overlap_set_offsets", dataset.overlaps.sets.offsets);
+  visit("overlap_set_weights", dataset.overlaps.weights);
+}
 
 std::vector<std::int64_t> class_sizes(const Dataset& dataset);
 
@@ -55,6 +69,11 @@ struct Windows {
 
   [[nodiscard]] std::int64_t size() const { return std::ssize(record); }
   [[nodiscard]] Range of(std::int64_t index) const { return {first[index], first[index + 1]}; }
+
+  [[nodiscard]] std::string_view bases(const Texts& sequences, const Encoding& encoding,
+                                       std::int64_t window) const {
+    return window_of(encoding, sequences[record[window]], window - first[record[window]]);
+  }
 
   std::vector<std::int32_t> record;  // of each window
   std::vector<std::int64_t> first;   // window of each record, then the number of windows

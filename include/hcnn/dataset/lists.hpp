@@ -5,17 +5,18 @@
 #include <span>
 #include <string_view>
 #include <type_traits>
-#include <vector>
+
+#include "hcnn/base/array.hpp"
 
 namespace hcnn {
 
+// List i is values[offsets[i]] up to values[offsets[i + 1]].
 template <class T>
 struct Lists {
   using View = std::conditional_t<std::is_same_v<T, char>, std::string_view, std::span<const T>>;
 
-  std::vector<T> values;
-  std::vector<std::int64_t> offsets{
-      0};  // list i is values[offsets[i]] up to values[offsets[i + 1]]
+  Array<T> values;
+  Array<std::int64_t> offsets{0};
 
   [[nodiscard]] std::int64_t size() const { return std::ssize(offsets) - 1; }
 
@@ -24,8 +25,8 @@ struct Lists {
   }
 
   void push_back(View list) {
-    values.insert(values.end(), list.begin(), list.end());
-    offsets.push_back(std::ssize(values));
+    values.own().insert(values.own().end(), list.begin(), list.end());
+    offsets.own().push_back(std::ssize(values));
   }
 };
 

@@ -42,6 +42,7 @@ struct RunSettings {
   std::vector<int> only_folds;
   std::optional<int> ranks_per_fold;
   nn::DeviceOptions device;
+  double checkpoint_seconds = 120;
 
   [[nodiscard]] FoldRule fold_rule() const {
     return {

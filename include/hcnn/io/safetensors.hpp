@@ -7,7 +7,16 @@
 #include <string>
 #include <vector>
 
+#include "hcnn/base/error.hpp"
+
 namespace hcnn {
+
+class DamagedFile : public InputError {
+ public:
+  DamagedFile(const std::string& message, std::string_view why) : InputError(message), cause(why) {}
+
+  std::string cause;
+};
 
 struct FloatArray {
   std::vector<std::int64_t> shape;
@@ -28,7 +37,8 @@ struct FileFormat {
 void write_safetensors(const std::filesystem::path& path, const FileFormat& format,
                        TensorFile file);
 
-// Throws InputError if the file is damaged, of another format, or of a newer version.
+// Throws DamagedFile if it is damaged or of another format, and InputError if it is of a newer
+// version or cannot be opened.
 TensorFile read_safetensors(const std::filesystem::path& path, const FileFormat& format);
 
 }  // namespace hcnn

@@ -23,7 +23,7 @@ struct DeviceOptions {
   Precision precision = Precision::tf32;
   Capture capture = Capture::single;
   bool deterministic = false;
-  double timeout_seconds = 300;
+  double timeout_seconds = kDefaultTimeoutSeconds;
 };
 
 }  // namespace hcnn::nn

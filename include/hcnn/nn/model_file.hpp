@@ -5,6 +5,7 @@
 #include <memory>
 #include <string>
 
+#include "hcnn/io/safetensors.hpp"
 #include "hcnn/nn/network.hpp"
 
 namespace hcnn::nn {
@@ -19,6 +20,12 @@ struct LoadedModel {
   std::unique_ptr<Network> network;
   Origin origin;
 };
+
+FloatArray array_of(const Tensor& tensor);
+
+// Copies the array `name` of `file`, which was read from `path`. Throws InputError unless it fits.
+void fill_from(TensorFile& file, const std::filesystem::path& path, const std::string& name,
+               const Tensor& tensor);
 
 void save_model(const std::filesystem::path& path, const Network& network, const Origin& origin);
 

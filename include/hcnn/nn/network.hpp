@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "hcnn/nn/images.hpp"
 #include "hcnn/nn/ops.hpp"
 #include "hcnn/nn/parameters.hpp"
 #include "hcnn/nn/runtime.hpp"
@@ -26,7 +27,7 @@ class Network {
 
   // Takes from the training windows, the given rows of `images`, what the model does not learn by
   // gradient. It follows Parameters::initialise.
-  void adapt(const Tensor& images, const Tensor& rows) const;
+  void adapt(const Images& images, const Tensor& rows) const;
 
   // `images` is int16 [batch, height, width]. Returns [batch, classes].
   [[nodiscard]] Tensor logits(Pass pass, const Tensor& images) const;

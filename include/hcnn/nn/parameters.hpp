@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -37,6 +38,10 @@ class Parameters {
   [[nodiscard]] const at::Tensor& flat() const { return flat_; }
 
   [[nodiscard]] const at::Tensor& named(std::string_view name) const;
+
+  // Views of a tensor that is laid out as flat() is, or as its start, by `prefix` and name.
+  [[nodiscard]] std::map<std::string, at::Tensor> parts_of(const at::Tensor& whole,
+                                                           const std::string& prefix) const;
 
   // Where a kind lies in flat().
   [[nodiscard]] Range range_of(Kind kind) const;

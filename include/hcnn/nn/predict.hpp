@@ -9,14 +9,11 @@
 
 namespace hcnn::nn {
 
-// `pixels` as int16 [windows, height, width], not copied.
-Tensor image_view(std::span<const Pixel> pixels, const Encoding& encoding);
-
 // How many images to predict at a time.
 std::int64_t prediction_batch(const Network& network);
 
 // Float32 [rows, classes] for the given rows of `images`, on the network's device.
-Tensor window_probabilities(const Network& network, const Tensor& images, const Tensor& rows);
+Tensor window_probabilities(const Network& network, const Images& images, const Tensor& rows);
 
 // Averages consecutive rows: record i has rows first_window[i] up to first_window[i + 1].
 Probabilities mean_by_record(const Tensor& probabilities,

@@ -15,10 +15,18 @@ inline constexpr int kRunFormatVersion = 1;
 // A fold is finished once it has this file.
 inline constexpr const char* kResultFile = "result.json";
 
-// Those of every finished fold of a run folder. Throws InputError for a damaged one.
-std::vector<Json> read_results(const std::filesystem::path& run);
+// Until then it has this one, with its settings.
+inline constexpr const char* kStartFile = "started.json";
 
-void write_result(const std::filesystem::path& fold_folder, const Json& result);
+// JSON with a version and a checksum. Reading throws InputError for a damaged file.
+void write_record(const std::filesystem::path& file, const Json& record);
+Json read_record(const std::filesystem::path& file);
+
+// Those of every finished fold of a run folder, or of every trial.
+std::vector<Json> read_results(const std::filesystem::path& run, std::string_view kind = "fold-");
+
+// The settings of the folds that are begun and not finished.
+std::vector<Json> read_starts(const std::filesystem::path& run);
 
 // The folds of one dataset and model, in order.
 struct ModelResults {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "hcnn/report/json.hpp"
+
 namespace hcnn {
 
 struct Epoch {
@@ -14,6 +16,9 @@ struct Epoch {
   double validation_accuracy = 0;
   double seconds = 0;  // by the wall clock, validation included
 };
+
+void to_json(Json& json, const Epoch& epoch);
+void from_json(const Json& json, Epoch& epoch);
 
 struct History {
   std::vector<Epoch> epochs;

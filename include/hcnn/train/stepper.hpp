@@ -3,6 +3,7 @@
 
 #include "hcnn/comm/communicator.hpp"
 #include "hcnn/nn/network.hpp"
+#include "hcnn/train/checkpoint.hpp"
 #include "hcnn/train/plan.hpp"
 #include "hcnn/train/settings.hpp"
 
@@ -10,19 +11,24 @@ namespace hcnn {
 
 class Stepper {
  public:
-  // Keeps references to the network and the group. `images` holds every window.
-  Stepper(nn::Network& network, at::Tensor images, const TrainSettings& settings,
+  // Keeps references to the network and the group.
+  Stepper(nn::Network& network, nn::Images images, const TrainSettings& settings,
           Communicator& group);
 
-  // Begins an epoch. Every plan of one Stepper has the same shape.
-  void load(const Plan& plan);
+  // Begins an epoch, or goes on after `steps_taken` steps whose losses had this sum. Every plan of
+  // one Stepper has the same shape. Returns the plan's number of steps.
+  std::int64_t load(const Plan& plan, std::int64_t steps_taken = 0, double loss_sum = 0);
 
   // Takes the plan's next step: forward, backward, one all-reduce of the gradients, and Adam. On a
   // GPU it only enqueues them, after the first few times as one captured graph.
   void step();
 
-  // The group's mean loss over the steps since load().
+  // Of the group's losses in the epoch's steps so far.
+  [[nodiscard]] double loss_sum() const;
   [[nodiscard]] double mean_loss() const;
+
+  // The weights, batch norm's statistics and Adam's.
+  [[nodiscard]] TrainingState state() const;
 
   // The latest step's gradient of Parameters::learned(), flat and summed over the group.
   [[nodiscard]] at::Tensor gradient() const { return gradient_.slice(0, 0, -1); }
@@ -32,7 +38,7 @@ class Stepper {
   void apply_adam();
 
   nn::Network* network_;
-  at::Tensor images_;
+  nn::Images images_;
   double weight_decay_;
   Communicator* group_;
   std::int64_t rows_ = 0;

@@ -1,0 +1,40 @@
+// A dataset as a network reads it, and a network's answers for its records.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "hcnn/comm/communicator.hpp"
+#include "hcnn/dataset/dataset.hpp"
+#include "hcnn/metrics/scores.hpp"
+#include "hcnn/nn/network.hpp"
+#include "hcnn/train/plan.hpp"
+
+namespace hcnn {
+
+struct TrainingData {
+  const Dataset& dataset;
+  const Windows& windows;
+  nn::Images images;  // on the network's device
+
+  [[nodiscard]] std::vector<Sample> samples_of(std::span<const std::int32_t> records) const;
+  [[nodiscard]] std::vector<std::int32_t> labels_of(std::span<const std::int32_t> records) const;
+};
+
+// The samples' windows, as int64.
+at::Tensor windows_of(std::span<const Sample> samples, at::Device device);
+
+struct Validation {
+  double loss = 0;  // may be NaN, and the accuracy is then 0
+  double accuracy = 0;
+};
+
+// Collective.
+Validation validate(const nn::Network& network, const TrainingData& data,
+                    std::span<const std::int32_t> records, Communicator& group);
+
+// The probabilities of `records`, whose windows the ranks share out. Collective.
+Probabilities predict_records(const nn::Network& network, const TrainingData& data,
+                              std::span<const std::int32_t> records, Communicator& group);
+
+}  // namespace hcnn

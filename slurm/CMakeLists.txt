@@ -1,0 +1,11 @@
+# The build folder gets the layout of an installed tree, in which the scripts find each other.
+set(commands hcnn-job hcnn-submit)
+set(batch_scripts aggregate.sbatch preprocess.sbatch search.sbatch train.sbatch)
+foreach(script IN LISTS commands)
+  configure_file(${script} "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${script}" COPYONLY)
+endforeach()
+foreach(script IN LISTS batch_scripts)
+  configure_file(${script} "${PROJECT_BINARY_DIR}/share/hcnn/slurm/${script}" COPYONLY)
+endforeach()
+install(PROGRAMS ${commands} DESTINATION bin)
+install(FILES ${batch_scripts} DESTINATION share/hcnn/slurm)

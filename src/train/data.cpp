@@ -1,0 +1,59 @@
+#include "hcnn/train/data.hpp"
+
+#include <ATen/ops/empty.h>
+
+#include <cmath>
+
+#include "hcnn/nn/predict.hpp"
+
+namespace hcnn {
+
+std::vector<Sample> TrainingData::samples_of(std::span<const std::int32_t> records) const {
+  std::vector<Sample> samples;
+  samples.reserve(records.size());
+  for (const std::int32_t record : records) {
+    const Range range = windows.of(record);
+    for (std::int64_t window = range.begin; window < range.end; ++window)
+      samples.push_back({window, dataset.labels[record]});
+  }
+  return samples;
+}
+
+std::vector<std::int32_t> TrainingData::labels_of(std::span<const std::int32_t> records) const {
+  std::vector<std::int32_t> labels;
+  for (const std::int32_t record : records) labels.push_back(dataset.labels[record]);
+  return labels;
+}
+
+at::Tensor windows_of(std::span<const Sample> samples, at::Device device) {
+  const at::Tensor windows = at::empty({std::ssize(samples)}, at::kLong);
+  std::ranges::transform(samples, windows.data_ptr<std::int64_t>(), &Sample::window);
+  return windows.to(device);
+}
+
+Probabilities predict_records(const nn::Network& network, const TrainingData& data,
+                              std::span<const std::int32_t> records, Communicator& group) {
+  const at::Tensor windows = windows_of(data.samples_of(records), network.device().where);
+  std::vector<std::int64_t> first_window{0};
+  for (const std::int32_t record : records)
+    first_window.push_back(first_window.back() + data.windows.of(record).size());
+
+  const Range mine = share_of(windows.size(0), group.rank(), group.size());
+  const at::Tensor share =
+      nn::window_probabilities(network, data.images, windows.slice(0, mine.begin, mine.end));
+  const at::Tensor all = share.new_zeros({windows.size(0), share.size(1)});
+  all.slice(0, mine.begin, mine.end).copy_(share);
+  nn::sum_over(group, all);
+  group.wait();
+  return nn::mean_by_record(all, first_window);
+}
+
+Validation validate(const nn::Network& network, const TrainingData& data,
+                    std::span<const std::int32_t> records, Communicator& group) {
+  const Probabilities probabilities = predict_records(network, data, records, group);
+  const std::vector<std::int32_t> labels = data.labels_of(records);
+  const double loss = mean_cross_entropy(probabilities, labels);
+  return {loss, std::isfinite(loss) ? score(probabilities, labels).accuracy : 0};
+}
+
+}  // namespace hcnn

@@ -1,0 +1,29 @@
+"""What version 1 of each format stored still opens. tests/released holds an example of each."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from support import read_tsv, result_of, run
+
+RELEASED = Path(__file__).parent.parent / "released"
+
+
+def test_a_model_predicts_a_dataset_as_it_did(tmp_path):
+    folder = RELEASED / "run-1/tiny"
+    options = ["-o", tmp_path / "now.tsv", "--device", "cpu"]
+    run("hcnn", "predict", folder / "hcnn", folder / "dataset.h5", *options)
+    now = {row["id"]: float(row["p_even"]) for row in read_tsv(tmp_path / "now.tsv")}
+    then = {
+        row["id"]: float(row["p_even"]) for row in read_tsv(folder / "hcnn/fold-0/predictions.tsv")
+    }
+    assert {name: now[name] for name in then} == pytest.approx(then, abs=1e-5)
+
+
+def test_a_run_folder_goes_on(tmp_path):
+    out = shutil.copytree(RELEASED / "run-1", tmp_path / "run")
+    run("hcnn", "report", out)
+    first = result_of(out)["folds"][0]
+    done = run("hcnn-dist", "--config", out / "config.toml", "--out", out, cwd=RELEASED)
+    assert "1 of 2 folds are already finished" in done.stderr
+    assert result_of(out)["folds"][0] == first

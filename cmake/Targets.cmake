@@ -11,10 +11,13 @@ function(hcnn_module name)
   add_library(hcnn_${name} STATIC ${arg_SOURCES})
   add_library(hcnn::${name} ALIAS hcnn_${name})
   target_include_directories(hcnn_${name}
-    PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+    PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" $<INSTALL_INTERFACE:include>
     PRIVATE "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(hcnn_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  target_compile_features(hcnn_${name} PUBLIC cxx_std_20)
   hcnn_warnings(hcnn_${name})
+  set_target_properties(hcnn_${name} PROPERTIES EXPORT_NAME ${name})
+  install(TARGETS hcnn_${name} EXPORT hcnnTargets DESTINATION lib)
 endfunction()
 
 # hcnn_program(NAME SOURCES file... LINK library...)

@@ -7,5 +7,7 @@ hcnn_program(hcnn-dist
   LINK launch_options hcnn::experiment hcnn::mpi)
 
 hcnn_program(hcnn
-  SOURCES hcnn_main.cpp apply_commands.cpp report_command.cpp
+  SOURCES hcnn_main.cpp apply_commands.cpp applying.cpp genome_commands.cpp report_command.cpp
   LINK launch_options hcnn::infer)
+
+install(TARGETS hcnn hcnn-dist DESTINATION bin)

@@ -1,74 +1,38 @@
+// The commands that apply a model to records.
 #include <iostream>
 
-#include "commands.hpp"
-#include "hcnn/dataset/collect.hpp"
+#include "applying.hpp"
 #include "hcnn/infer/apply.hpp"
-#include "hcnn/nn/runtime.hpp"
+#include "hcnn/infer/explain.hpp"
 #include "hcnn/report/json.hpp"
 #include "hcnn/report/tables.hpp"
 
 namespace hcnn {
 namespace {
 
-struct ApplyOptions {
-  std::filesystem::path model;
-  std::filesystem::path input;
-  Columns columns;
-  nn::DeviceOptions device;
-  std::filesystem::path output = "-";
-  Existing existing = Existing::keep;
+struct RecordOptions : Applying {
+  Inputs inputs;
   bool json = false;
+  Explaining explaining;
+  std::string label;
 };
 
-std::shared_ptr<ApplyOptions> add_apply_options(CLI::App& app) {
-  auto options = std::make_shared<ApplyOptions>();
-  app.add_option("MODEL", options->model,
-                 "A model.safetensors, or a folder above several: their mean")
-      ->required();
-  app.add_option("INPUT", options->input,
-                 "Records, plain or gzip, or a dataset; - is standard input")
-      ->required();
-  add_device_options(app, options->device);
-  app.option_defaults()->group("OPTIONS");
-  cli::add_column_options(app, options->columns);
-  return options;
-}
-
-// Opens the model and the input, calls use(predictor, reader, progress), which returns the number
-// of records, and closes with a line on the run.
-template <class Use>
-void apply(const ApplyOptions& options, const Use& use) {
-  const Stopwatch stopwatch;
-  const nn::Runtime runtime = nn::start_runtime(options.device, *solo_communicator());
-  Progress progress(true);
-  const Predictor predictor(options.model, runtime.device);
-  const std::int64_t records =
-      use(predictor, *open_records(options.input, options.columns), progress);
-  const std::string models = predictor.members() == 1
-                                 ? "one model"
-                                 : std::format("the mean of {} models", predictor.members());
-  progress.say(std::format("{} records by {} on {} in {}", records, models, runtime.description,
-                           time_and_memory(stopwatch)));
-}
-
-void predict_file(const ApplyOptions& options) {
-  apply(options, [&](const Predictor& predictor, RecordReader& reader, Progress& progress) {
-    // A bar would be drawn through a table that goes to the terminal.
-    Progress silent(false);
-    std::int64_t records = 0;
-    write_stream(options.output, options.existing, [&](std::ostream& out) {
-      records =
-          write_predictions(predictor, reader, out, options.output == "-" ? silent : progress);
+void predict_file(const RecordOptions& options) {
+  options.write([&](const Predictor& predictor, std::ostream& out, Progress& progress) {
+    return with_records(options.inputs, predictor, progress, [&](RecordReader& reader) {
+      return write_predictions(predictor, reader, out, progress);
     });
-    return records;
   });
 }
 
-void evaluate_file(const ApplyOptions& options) {
+void evaluate_files(const RecordOptions& options) {
+  if (options.inputs.files.empty()) refuse("give INPUT or --class; see 'hcnn evaluate --help'");
   Scores scores;
-  apply(options, [&](const Predictor& predictor, RecordReader& reader, Progress& progress) {
-    scores = evaluate(predictor, reader, progress);
-    return scores.n;
+  options.run([&](const Predictor& predictor, Progress& progress) {
+    return with_records(options.inputs, predictor, progress, [&](RecordReader& reader) {
+      scores = evaluate(predictor, reader, progress);
+      return scores.n;
+    });
   });
   std::cout << (options.json
                     ? json_text(scores)
@@ -76,30 +40,72 @@ void evaluate_file(const ApplyOptions& options) {
                                         with_metrics({std::to_string(scores.n)}, scores)}}));
 }
 
+void explain_file(const RecordOptions& options) {
+  options.run([&](const Predictor& predictor, Progress& progress) {
+    Explaining explaining = options.explaining;
+    if (!options.label.empty()) explaining.label = class_named(predictor, options.label);
+    return with_records(options.inputs, predictor, progress, [&](RecordReader& reader) {
+      return explain(predictor, reader, explaining, progress);
+    });
+  });
+}
+
 }  // namespace
 
 cli::Command predict_command() {
   return {.name = "predict",
           .summary = "Write each record's class probabilities",
-          .examples = "  hcnn predict runs/H3 new.csv -o new.tsv\n",
+          .examples =
+              "  hcnn predict runs/H3 new.csv -o new.tsv\n"
+              "  hcnn predict runs/peaks candidates.bed --genome hg38.fa.gz\n",
           .declare = [](CLI::App& app) -> cli::Action {
-            const auto options = add_apply_options(app);
-            app.add_option("-o,--out", options->output, "The table [standard output]");
-            cli::add_force_flag(app, options->existing);
+            const auto options = std::make_shared<RecordOptions>();
+            options->add_model_options(app);
+            add_record_options(app, options->inputs)->required();
+            options->add_output_options(app, "The table [standard output]");
             return [options] { predict_file(*options); };
           }};
 }
 
 cli::Command evaluate_command() {
-  return {
-      .name = "evaluate",
-      .summary = "Score a model on labelled records that it was not trained on",
-      .examples = "  hcnn evaluate runs/H3/H3/hcnn/fold-0/model.safetensors held-out.csv --json\n",
-      .declare = [](CLI::App& app) -> cli::Action {
-        const auto options = add_apply_options(app);
-        app.add_flag("--json", options->json, "Print JSON, with fractions and not per cent");
-        return [options] { evaluate_file(*options); };
-      }};
+  return {.name = "evaluate",
+          .summary = "Score a model on labelled records that it was not trained on",
+          .examples =
+              "  hcnn evaluate runs/H3/H3/hcnn/fold-0/model.safetensors held-out.csv --json\n"
+              "  hcnn evaluate runs/promoters --class promoter=a.fa other=b.fa\n",
+          .declare = [](CLI::App& app) -> cli::Action {
+            const auto options = std::make_shared<RecordOptions>();
+            options->add_model_options(app);
+            add_record_options(app, options->inputs);
+            cli::add_class_option(app, options->inputs.files);
+            app.add_flag("--json", options->json, "Print JSON, with fractions and not per cent");
+            return [options] { evaluate_files(*options); };
+          }};
+}
+
+cli::Command explain_command() {
+  return {.name = "explain",
+          .summary = "Weigh each base of each record, in tables, logos and images",
+          .examples =
+              "  hcnn explain runs/H3 few.fa -o why\n"
+              "  hcnn explain runs/peaks many.bed --genome hg38.fa.gz --method gradient -o why\n",
+          .declare = [](CLI::App& app) -> cli::Action {
+            const auto options = std::make_shared<RecordOptions>();
+            Explaining& explaining = options->explaining;
+            options->add_model_options(app);
+            add_record_options(app, options->inputs)->required();
+            app.add_option("-o,--out", explaining.folder, "The folder to write into")->required();
+            cli::add_force_flag(app, explaining.existing);
+            app.add_option("--class", options->label,
+                           "The class to explain [each record's predicted class]");
+            cli::add_choices(app, "--method", explaining.methods,
+                             "mutagenesis predicts three sequences for each base [both]");
+            app.add_option("--pictures", explaining.pictures,
+                           "How many of the first records to draw")
+                ->check(CLI::NonNegativeNumber)
+                ->capture_default_str();
+            return [options] { explain_file(*options); };
+          }};
 }
 
 }  // namespace hcnn

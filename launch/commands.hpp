@@ -22,6 +22,9 @@ cli::Command reproduce_command(Launch& launch);
 
 cli::Command predict_command();
 cli::Command evaluate_command();
+cli::Command scan_command();
+cli::Command variants_command();
+cli::Command explain_command();
 cli::Command report_command();
 
 }  // namespace hcnn

@@ -3,6 +3,7 @@
 #include "commands.hpp"
 #include "hcnn/base/stop.hpp"
 #include "hcnn/comm/mpi.hpp"
+#include "hcnn/nn/runtime.hpp"
 
 int main(int argc, char** argv) {
   using namespace hcnn;
@@ -13,7 +14,8 @@ int main(int argc, char** argv) {
       .name = "hcnn-dist",
       .summary = "Trains DNA sequence classifiers, alone or under mpirun.",
       .commands = {train_command(launch), search_command(launch), reproduce_command(launch)},
-      .first_is_default = true};
+      .first_is_default = true,
+      .describe_build = [] { return mpi_library() + nn::describe_build(); }};
   // Before MPI starts, which --timeout covers too. A mistake waits, so that one rank reports it.
   cli::Action action;
   std::exception_ptr mistake;

@@ -1,9 +1,12 @@
 #include "commands.hpp"
+#include "hcnn/nn/runtime.hpp"
 
 int main(int argc, char** argv) {
-  return hcnn::cli::run(
-      {.name = "hcnn",
-       .summary = "Applies trained DNA sequence classifiers.",
-       .commands = {hcnn::predict_command(), hcnn::evaluate_command(), hcnn::report_command()}},
-      std::span(argv, argc));
+  using namespace hcnn;
+  return cli::run({.name = "hcnn",
+                   .summary = "Applies trained DNA sequence classifiers.",
+                   .commands = {predict_command(), evaluate_command(), scan_command(),
+                                variants_command(), explain_command(), report_command()},
+                   .describe_build = nn::describe_build},
+                  std::span(argv, argc));
 }

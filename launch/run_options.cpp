@@ -28,8 +28,10 @@ void add_training_options(CLI::App& app, RunSettings& settings) {
   cli::add_choices(app, "--model", settings.models, "The models to train");
   cli::add_choice<Recipe>(app, "--recipe", settings.recipe,
                           "paper tests on half of each held-out fold");
-  cli::add_choice<Split>(app, "--split", settings.split,
-                         "Whether overlapping records are kept together");
+  cli::add_choice<Split>(app, "--split", settings.split, "What is kept together in a fold")
+      ->default_str("overlap-free, or given");
+  cli::add_choice<Switch>(app, "--balance", settings.balance,
+                          "Whether classes weigh the same; auto if one is over 3 times another");
   app.add_option("--folds", settings.folds, "Folds of cross-validation")
       ->check(CLI::Range(2, kMostFolds));
   app.add_option("--epochs", training.epochs, "Most epochs of a fold")->check(whole_from_one());
@@ -117,6 +119,7 @@ void add_data_options(CLI::App& app, RunSettings& settings) {
   app.add_option("--data", settings.data,
                  "Datasets, or files that encode takes [a simulated example]");
   app.add_option("-o,--out", settings.out, "The run folder [runs/DATASET]");
+  cli::add_genome_option(app, settings.genome);
   cli::add_curve_option(app, settings.encoding);
 }
 

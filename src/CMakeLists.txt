@@ -9,16 +9,18 @@ hcnn_module(sequence
   PUBLIC hcnn::base)
 
 hcnn_module(io
-  SOURCES io/atomic_file.cpp io/cells.cpp io/headed_reader.cpp io/input_file.cpp io/line_reader.cpp
-          io/record_reader.cpp io/safetensors.cpp io/table_reader.cpp io/table_shape.cpp
-          io/text.cpp io/text_reader.cpp
+  SOURCES io/atomic_file.cpp io/bed.cpp io/cells.cpp io/chromosome_names.cpp io/column_names.cpp
+          io/fasta_stream.cpp io/fastq_reader.cpp io/genome.cpp io/headed_reader.cpp
+          io/header_labels.cpp io/input_file.cpp io/line_reader.cpp io/record_reader.cpp
+          io/safetensors.cpp io/table_reader.cpp io/table_shape.cpp io/text.cpp io/text_reader.cpp
+          io/vcf.cpp
   PUBLIC hcnn::sequence
   PRIVATE nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
 hcnn_module(dataset
   SOURCES dataset/class_table.cpp dataset/collect.cpp dataset/dataset.cpp dataset/file.cpp
-          dataset/folds.cpp dataset/hdf5.cpp dataset/leakage.cpp dataset/overlaps.cpp
-          dataset/paper.cpp dataset/simulated.cpp dataset/stretches.cpp dataset/units.cpp
+          dataset/folds.cpp dataset/hdf5.cpp dataset/inputs.cpp dataset/leakage.cpp
+          dataset/negatives.cpp dataset/overlaps.cpp dataset/paper.cpp dataset/simulated.cpp dataset/stretches.cpp dataset/units.cpp
   PUBLIC hcnn::io
   PRIVATE HighFive::HighFive nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
@@ -26,7 +28,7 @@ hcnn_module(metrics SOURCES metrics/interval.cpp metrics/ranking.cpp metrics/sco
 
 hcnn_module(report
   SOURCES report/chart.cpp report/dataset_section.cpp report/describe.cpp report/json.cpp
-          report/markup.cpp report/model_section.cpp report/page.cpp report/paper_tables.cpp
+          report/logo.cpp report/markup.cpp report/model_section.cpp report/page.cpp report/paper_tables.cpp
           report/picture.cpp report/progress.cpp report/results.cpp report/search.cpp
           report/summary.cpp
           report/tables.cpp report/test_details.cpp
@@ -75,7 +77,7 @@ set_source_files_properties(nn/bilstm.cpp nn/layers.cpp nn/seq_cnn.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
 
 hcnn_module(train
-  SOURCES train/checkpoint.cpp train/data.cpp train/group.cpp train/history.cpp train/loop.cpp
+  SOURCES train/balance.cpp train/checkpoint.cpp train/data.cpp train/group.cpp train/history.cpp train/loop.cpp
           train/plan.cpp train/stepper.cpp
           train/stopping.cpp train/svm.cpp train/svm_solver.cpp
   PUBLIC hcnn::nn hcnn::report
@@ -90,7 +92,8 @@ hcnn_module(experiment
   PRIVATE toml::headers)
 
 hcnn_module(infer
-  SOURCES infer/apply.cpp infer/predictor.cpp
+  SOURCES infer/apply.cpp infer/attribution.cpp infer/explain.cpp infer/predictor.cpp infer/scan.cpp
+          infer/variants.cpp
   PUBLIC hcnn::nn hcnn::report)
 
 if(HCNN_CUDA)

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <iostream>
 
+#include "hcnn/base/process.hpp"
 #include "hcnn/base/stop.hpp"
+#include "hcnn/dataset/file.hpp"
+#include "hcnn/io/text.hpp"
 
 namespace hcnn::cli {
 namespace {
@@ -27,7 +30,13 @@ std::string overview(const Program& program) {
 
 Action parse(const Program& program, std::span<char*> arguments) {
   const std::string first = arguments.size() > 1 ? arguments[1] : "";
-  if (first == "--version") return print(std::format("{} {}\n", program.name, HCNN_VERSION));
+  if (first == "--version") {
+    return [&program] {
+      std::cout << std::format("{} {}\ncompiler: {}\n{}{}", program.name, HCNN_VERSION, __VERSION__,
+                               file_libraries(),
+                               program.describe_build ? program.describe_build() : "");
+    };
+  }
   std::string preface;
   auto command = std::ranges::find(program.commands, first, &Command::name);
   if (command != program.commands.end()) {
@@ -98,6 +107,32 @@ void add_column_options(CLI::App& app, Columns& columns) {
   app.add_option("--label-column", columns.label, "The column of labels [by name]")
       ->group("Tables");
   app.add_option("--id-column", columns.id, "The column of names [by name]")->group("Tables");
+}
+
+CLI::Option* add_genome_option(CLI::App& app, std::filesystem::path& genome) {
+  return app.add_option("--genome", genome, "The FASTA file that intervals or variants lie on")
+      ->default_str("");
+}
+
+Input class_input(const std::string& text) {
+  const std::size_t sign = text.find('=');
+  const std::string label = clean_label(text.substr(0, sign));
+  if (sign == std::string::npos || label.empty() || sign + 1 == text.size())
+    refuse("{} is not NAME=FILE; give --class as in promoter=promoters.fa", shown(text));
+  std::string path = text.substr(sign + 1);
+  // The shell leaves a ~ alone where the name before it is not a variable's.
+  if (path.starts_with("~/")) path.replace(0, 1, environment("HOME"));
+  return {path, label};
+}
+
+CLI::Option* add_class_option(CLI::App& app, std::vector<Input>& inputs) {
+  const auto store = [&inputs](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) inputs.push_back(class_input(text));
+  };
+  return app
+      .add_option_function<std::vector<std::string>>("--class", store,
+                                                     "Files whose records are all of one class")
+      ->type_name("NAME=FILE");
 }
 
 void add_threads_option(CLI::App& app, std::optional<int>& threads) {

@@ -93,6 +93,13 @@ class MpiCommunicator final : public Communicator {
 
 }  // namespace
 
+std::string mpi_library() {
+  std::string text(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
+  int length = 0;
+  MPI_Get_library_version(text.data(), &length);
+  return std::format("MPI: {}\n", text.substr(0, text.find_first_of({",\n\0", 3})));
+}
+
 MpiSession::MpiSession(double timeout_seconds) : timeout_seconds_(timeout_seconds) {
   const Deadline deadline = deadline_to("start", timeout_seconds);
   int provided = 0;

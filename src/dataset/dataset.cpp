@@ -23,7 +23,10 @@ std::string content_hash(const Dataset& dataset) {
   hasher.add(dataset.sequences.values).add(dataset.sequences.offsets).add(dataset.labels);
   const Overlaps& overlaps = dataset.overlaps;
   hasher.add(overlaps.sets.values).add(overlaps.sets.offsets).add(overlaps.weights);
-  return hasher.add(overlaps.group).hex();
+  hasher.add(overlaps.group);
+  if (format_version(dataset) == 1) return hasher.hex();
+  hasher.add(dataset.parts).add(dataset.chromosomes);
+  return hasher.add(dataset.chromosome_names.values).add(dataset.chromosome_names.offsets).hex();
 }
 
 std::string dataset_name(const std::filesystem::path& path) {

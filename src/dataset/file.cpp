@@ -1,5 +1,7 @@
 #include "hcnn/dataset/file.hpp"
 
+#include <zlib.h>
+
 #include <algorithm>
 #include <cstring>
 #include <fstream>
@@ -29,13 +31,13 @@ void write_vector(File& file, const std::string& name, const Values& values) {
 
 void write_contents(File& file, const Dataset& dataset) {
   const Encoding& encoding = dataset.encoding;
-  file.createAttribute("format_version", kDatasetFormatVersion);
+  file.createAttribute("format_version", format_version(dataset));
   file.createAttribute("k", encoding.k);
   file.createAttribute("length", encoding.length);
   hdf5::write_text(file, "curve", name_of(encoding.curve));
   hdf5::write_texts(file, "classes", dataset.classes);
   hdf5::write_text(file, "content_hash", content_hash(dataset));
-  for_each_array(dataset,
+  for_each_array(dataset, format_version(dataset),
                  [&](const char* name, const auto& values) { write_vector(file, name, values); });
 
   const Windows windows(dataset.sequences, encoding);
@@ -56,9 +58,9 @@ class DatasetFile {
       : path_(path),
         file_(reading("its header", [&] { return hdf5::open(path, File::ReadOnly); })) {
     const int version = number("format_version");
-    if (version != kDatasetFormatVersion) {
-      refuse("{}: has format version {} and this program reads {}; upgrade hcnn", path.string(),
-             version, kDatasetFormatVersion);
+    if (version < 1 || version > kNewestDatasetFormat) {
+      refuse("{}: has format version {} and this program reads up to {}; upgrade hcnn",
+             path.string(), version, kNewestDatasetFormat);
     }
   }
 
@@ -102,6 +104,13 @@ class DatasetFile {
 
 }  // namespace
 
+std::string file_libraries() {
+  std::array<unsigned, 3> version{};
+  H5get_libversion(version.data(), &version[1], &version[2]);
+  return std::format("HDF5: {}.{}.{}\nzlib: {}\n", version[0], version[1], version[2],
+                     zlibVersion());
+}
+
 bool is_hdf5(const std::filesystem::path& path) {
   constexpr std::string_view kSignature = "\x89HDF\r\n\x1a\n";
   std::error_code unreadable;
@@ -131,7 +140,8 @@ Dataset read_dataset(const std::filesystem::path& path) {
                       .curve = from_name<Curve>(joined(file.texts("curve"))),
                       .length = file.number("length")};
   dataset.classes = file.texts("classes");
-  for_each_array(dataset, [&](const char* name, auto& values) { file.read(name, values.own()); });
+  for_each_array(dataset, file.number("format_version"),
+                 [&](const char* name, auto& values) { file.read(name, values.own()); });
   if (content_hash(dataset) != joined(file.texts("content_hash"))) {
     file.refuse_as_damaged("its contents do not match their hash");
   }

@@ -22,19 +22,27 @@ std::vector<int> wanted_folds(const RunSettings& settings) {
 
 void cross_validate(const RunSettings& settings, Communicator& world, std::ostream& out) {
   Run run(settings, world);
-  const std::vector<int> folds = wanted_folds(settings);
+
   std::vector<Study> studies;
   run.load([&] {
     studies = plan_studies(settings, run.sources());
-    for (const Source& source : run.sources()) require_folds(source, settings, folds);
+    for (const Source& source : run.sources()) {
+      const RunSettings& own = std::ranges::find(studies, &source, &Study::source)->settings;
+      require_folds(source, own, wanted_folds(own));
+      if (own.training.balanced)
+        run.progress().say(source.name +
+                           ": rare classes are weighted up to count as much as common ones");
+    }
     finished_folds(settings, studies);
-    write_config(settings.out, options_of(settings));
+    write_config(settings.out,
+                 options_of(studies.size() == 1 && !settings.reproduces ? studies.front().settings
+                                                                        : settings));
   });
   if (world.rank() != 0) studies = plan_studies(settings, run.sources());
 
   std::vector<FoldJob> jobs;
   for (const Study& study : studies) {
-    for (const int fold : folds) jobs.push_back({&study, fold});
+    for (const int fold : wanted_folds(study.settings)) jobs.push_back({&study, fold});
   }
   const std::vector<Json> fresh = run.run_missing(jobs, "folds");
   run.finish(out, [&] {

@@ -19,7 +19,8 @@ constexpr std::string_view kConfigTitle =
 // The options that change results, by their names on the command line.
 Json deciding_options(const RunSettings& settings) {
   return {{"recipe", name_of(settings.recipe)},
-          {"split", name_of(settings.split)},
+          {"split", settings.split ? Json(name_of(*settings.split)) : Json()},
+          {"balance", name_of(settings.balance)},
           {"folds", settings.folds},
           {"seed", settings.seed},
           {"epochs", settings.training.epochs},
@@ -41,16 +42,25 @@ Json deciding_options(const RunSettings& settings) {
 void refuse_other_run(const Json& record, const RunSettings& settings,
                       const std::vector<Study>& studies) {
   const Json& earlier = record.at("settings");
-  refuse_differences(settings.out, earlier, deciding_options(settings));
+  // What is left to the dataset is compared below, where the run has that dataset.
+  Json common = deciding_options(settings);
+  if (!settings.split || settings.split == Split::given) common.erase("folds");
+  for (const Json all = common; const auto& [key, value] : all.items()) {
+    if (value.is_null() || value == "auto") common.erase(key);
+  }
+  refuse_differences(settings.out, earlier, common);
   // A reproduction may be run a few datasets at a time, and any run a few models at a time.
   bool known = settings.reproduces;
   for (const Study& study : studies) {
     // As JSON, in which a name that is not UTF-8 has been mended.
     if (json_text(record.at("dataset")) != json_text(study.source->name)) continue;
     known = true;
+    const Json own = fingerprint(study);
     refuse_differences(settings.out, earlier,
-                       record.at("model") == study.name ? fingerprint(study)
-                                                        : Json{{"data-hash", study.source->hash}});
+                       record.at("model") == study.name ? own
+                                                        : Json{{"data-hash", own["data-hash"]},
+                                                               {"split", own["split"]},
+                                                               {"folds", own["folds"]}});
   }
   if (!known) {
     refuse("{}: holds a run on other data, {}; choose another --out", settings.out.string(),
@@ -77,8 +87,10 @@ void refuse_users_files(const Study& study, bool searches) {
 }
 
 void refuse_differences(const fs::path& run, const Json& earlier, const Json& now) {
+  // A folder that has no value for a setting was trained with this one.
+  const Json unstated{{"balance", "off"}};
   for (const auto& [key, value] : now.items()) {
-    const Json before = earlier.value(key, Json());
+    const Json before = earlier.value(key, unstated.value(key, Json()));
     if (before == value) continue;
     refuse("{}: holds folds trained with {} = {}, and this run has {}; choose another --out",
            run.string(), key, before.dump(), value.dump());
@@ -117,6 +129,8 @@ Json options_of(const RunSettings& settings) {
   if (settings.reproduces) options["curve"] = names_in(settings.compared_curves);
   if (!settings.only_datasets.empty()) options["dataset"] = settings.only_datasets;
   options.update(deciding_options(settings));
+  if (settings.split == Split::given) options.erase("folds");
+  if (!settings.genome.empty()) options["genome"] = fs::absolute(settings.genome);
   if (settings.encoding.k) options["k"] = *settings.encoding.k;
   if (settings.encoding.curve) options["curve"] = name_of(*settings.encoding.curve);
   if (settings.encoding.length) options["length"] = *settings.encoding.length;
@@ -134,6 +148,7 @@ Json options_of(const RunSettings& settings) {
 std::string as_toml(const Json& options) {
   std::string text;
   for (const auto& [key, value] : options.items()) {
+    if (value.is_null()) continue;
     text +=
         std::format("{} = {}\n", key, value.dump(-1, ' ', false, Json::error_handler_t::replace));
   }

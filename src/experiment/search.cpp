@@ -91,7 +91,7 @@ class Search {
 
   void prepare_folder() {
     const Study study = plan_studies(settings_, run_.sources()).front();
-    require_folds(*study.source, settings_, {fold_});
+    require_folds(*study.source, study.settings, {fold_});
     wanted_jobs();
     refuse_users_files(study, /*searches=*/true);
     const fs::path plan = settings_.out / kSearchFile;

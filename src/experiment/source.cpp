@@ -8,6 +8,7 @@
 #include "hcnn/dataset/simulated.hpp"
 #include "hcnn/io/text.hpp"
 #include "hcnn/report/json.hpp"
+#include "hcnn/report/progress.hpp"
 
 namespace hcnn {
 namespace {
@@ -92,9 +93,12 @@ void read_input(Source& source, const RunSettings& settings) {
 
     return;
   }
-  source.dataset = source.input.empty()
-                       ? simulated_dataset(settings.encoding)
-                       : collect_dataset({&source.input, 1}, settings.columns, settings.encoding);
+  source.dataset =
+      source.input.empty()
+          ? simulated_dataset(settings.encoding)
+          : collect_dataset({{{source.input}}, settings.columns, settings.genome},
+                            {.encoding = settings.encoding,
+                             .say = [](const std::string& text) { Progress(true).say(text); }});
   source.stored = source.dataset.encoding;
   source.hash = content_hash(source.dataset);
 }
@@ -126,7 +130,8 @@ void share(Source& source, const Node& node, Communicator& world) {
   dataset.classes = facts[1];
   dataset.encoding = as_encoding(facts[2]);
   source.stored = as_encoding(facts[3]);
-  for_each_array(dataset, [&](const char* /*name*/, auto& array) { node.share(array); });
+  for_each_array(dataset, kNewestDatasetFormat,
+                 [&](const char* /*name*/, auto& array) { node.share(array); });
   node.share(source.pixels);
 }
 

@@ -2,6 +2,7 @@
 
 #include "hcnn/base/names.hpp"
 #include "hcnn/dataset/paper.hpp"
+#include "hcnn/train/balance.hpp"
 #include "hcnn/train/svm.hpp"
 
 namespace hcnn {
@@ -35,7 +36,7 @@ Study study_of(const RunSettings& settings, const Source& source, nn::Model mode
   validate(encoding);
   const bool named_by_curve = settings.reproduces && curve != Curve::hilbert;
   Study study{.source = &source,
-              .settings = settings,
+              .settings = resolved(settings, dataset),
               .name = name_of(model) + (named_by_curve ? '-' + name_of(curve) : ""),
               .spec = {model, settings.architecture, encoding, dataset.classes},
               .windows = count_windows(dataset, encoding)};
@@ -45,6 +46,21 @@ Study study_of(const RunSettings& settings, const Source& source, nn::Model mode
 }
 
 }  // namespace
+
+RunSettings resolved(RunSettings settings, const Dataset& dataset) {
+  if (!settings.split) settings.split = dataset.parts.empty() ? Split::overlap_free : Split::given;
+  if (settings.split == Split::given) {
+    settings.folds = 1;
+    if (std::ranges::any_of(settings.only_folds, [](int fold) { return fold > 0; }))
+      refuse("a given split has only --fold 0; for more, choose another --split");
+  }
+  if (settings.balance == Switch::automatic) {
+    const bool needed = settings.recipe == Recipe::tuned && is_unbalanced(class_sizes(dataset));
+    settings.balance = needed ? Switch::on : Switch::off;
+  }
+  settings.training.balanced = settings.balance == Switch::on;
+  return settings;
+}
 
 std::vector<Study> plan_studies(const RunSettings& settings, const std::vector<Source>& sources) {
   std::vector<Study> studies;

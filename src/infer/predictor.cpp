@@ -59,26 +59,39 @@ const nn::Spec& Predictor::spec() const { return networks_.front()->spec(); }
 
 Probabilities Predictor::predict(const Texts& sequences) const {
   const Encoding& encoding = spec().encoding;
-  const std::vector<Pixel> pixels = encode_all(sequences, encoding);
-  const at::Tensor images = nn::image_view(pixels, encoding).to(networks_.front()->device().where);
-  const at::Tensor rows = at::arange(images.size(0), images.options().dtype(at::kLong));
+  const at::Device device = networks_.front()->device().where;
+  const Windows windows(sequences, encoding);
+  const nn::Images images = nn::encoded_images(
+      windows.size(), [&](std::int64_t i) { return windows.bases(sequences, encoding, i); },
+      encoding, device);
+  const at::Tensor rows = at::arange(windows.size(), at::dtype(at::kLong).device(device));
   at::Tensor sum;
   for (const auto& network : networks_) {
-    const at::Tensor member = nn::window_probabilities(*network, nn::resident_images(images), rows);
+    const at::Tensor member = nn::window_probabilities(*network, images, rows);
     sum = sum.defined() ? sum.add_(member) : member;
   }
-  return nn::mean_by_record(sum.div_(std::ssize(networks_)), Windows(sequences, encoding).first);
+  return nn::mean_by_record(sum.div_(std::ssize(networks_)), windows.first);
+}
+
+Probabilities Predictor::predict(std::string_view bases) const {
+  Texts one;
+  one.push_back(bases);
+  return predict(one);
+}
+
+std::int64_t Predictor::windows_at_once() const {
+  return 4 * nn::prediction_batch(*networks_.front());
 }
 
 void Predictor::predict_each(
     RecordReader& reader,
     const std::function<void(const Record&, std::span<const float>)>& take) const {
   const Encoding& encoding = spec().encoding;
-  const std::int64_t windows_at_once = 4 * nn::prediction_batch(*networks_.front());
+  const std::int64_t most_windows = windows_at_once();
   for (bool more = true; more;) {
     std::vector<Record> records;
     Texts sequences;
-    for (std::int64_t windows = 0; windows < windows_at_once;) {
+    for (std::int64_t windows = 0; windows < most_windows;) {
       Record record;
       more = reader.next(record);
       if (!more) break;

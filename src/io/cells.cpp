@@ -23,10 +23,11 @@ std::size_t unquote(std::string_view row, std::size_t open, std::string& cell) {
 
 }  // namespace
 
-Quotes split_cells(std::string_view row, char separator, std::vector<std::string>& cells) {
+Quotes split_cells(std::string_view row, char separator, std::vector<std::string>& cells,
+                   std::size_t most) {
   cells.clear();
   Quotes quotes = Quotes::clean;
-  for (std::size_t start = 0; start <= row.size();) {
+  for (std::size_t start = 0; start <= row.size() && cells.size() <= most;) {
     const std::size_t first = row.find_first_not_of(' ', start);
     const bool quoted = first != kNone && row[first] == '"';
     std::string inside;
@@ -42,6 +43,19 @@ Quotes split_cells(std::string_view row, char separator, std::vector<std::string
     start = end + 1;
   }
   return quotes;
+}
+
+void split_row(std::string_view row, char separator, std::vector<std::string>& cells,
+               std::size_t most) {
+  if (separator == ' ') {
+    std::string spaced = clean_name(row);
+    const auto both_spaces = [](char one, char other) { return one == ' ' && other == ' '; };
+    spaced.erase(std::ranges::unique(spaced, both_spaces).begin(), spaced.end());
+    split_cells(spaced, separator, cells, most);
+  } else {
+    split_cells(row, separator, cells, most);
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
 }
 
 }  // namespace hcnn

@@ -15,6 +15,13 @@ enum class Quotes : std::uint8_t {
 };
 
 // Replaces `cells` with those of `row`, trimmed and unquoted.
-Quotes split_cells(std::string_view row, char separator, std::vector<std::string>& cells);
+// It stops after `most` cells and one more.
+Quotes split_cells(std::string_view row, char separator, std::vector<std::string>& cells,
+                   std::size_t most = SIZE_MAX);
+
+// The same without the empty cells at its end. With a space for the separator, any run of blanks
+// parts two cells.
+void split_row(std::string_view row, char separator, std::vector<std::string>& cells,
+               std::size_t most = SIZE_MAX);
 
 }  // namespace hcnn

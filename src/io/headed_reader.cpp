@@ -5,6 +5,7 @@
 
 #include "hcnn/base/error.hpp"
 #include "hcnn/sequence/alphabet.hpp"
+#include "io/header_labels.hpp"
 #include "io/text_reader.hpp"
 
 namespace hcnn {
@@ -26,7 +27,6 @@ bool looks_like_label(std::string_view last, std::string_view before) {
 
 // Votes over the first records, so that one bad record is reported and does not decide the format.
 bool ends_records_with_labels(LineReader& lines) {
-  constexpr std::size_t kLinesSampled = 3000;
   int votes = 0;
   for (std::size_t i = 1; i < kLinesSampled && lines.peek(i) != nullptr; ++i) {
     if (lines.peek(i + 1) != nullptr && !is_header(lines.peek(i + 1))) continue;
@@ -41,18 +41,29 @@ bool ends_records_with_labels(LineReader& lines) {
   return votes > 0;
 }
 
+std::vector<std::string> first_headers(LineReader& lines) {
+  std::vector<std::string> headers;
+  for (std::size_t i = 0; i < kLinesSampled && lines.peek(i) != nullptr; ++i) {
+    if (is_header(lines.peek(i))) headers.emplace_back(trimmed(lines.peek(i)->text).substr(1));
+  }
+  return headers;
+}
+
 class HeadedReader final : public TextReader {
  public:
   explicit HeadedReader(std::unique_ptr<LineReader> source)
-      : TextReader(std::move(source)), labelled_(ends_records_with_labels(lines())) {}
+      : TextReader(std::move(source)),
+        labelled_(ends_records_with_labels(lines())),
+        labelled_in_header_(!labelled_ && headers_hold_labels(first_headers(lines()))) {}
 
-  [[nodiscard]] bool has_labels() const override { return labelled_; }
+  [[nodiscard]] bool has_labels() const override { return labelled_ || labelled_in_header_; }
 
  private:
   bool read(Record& record) override {
     if (!lines().next(line_)) return false;
     record.name = trimmed(line_.text).substr(1);
     record.line = line_.number;
+    if (labelled_in_header_) record.label = label_in_header(record.name);
     while (!at_record_end()) {
       lines().next(line_);
       const std::string_view text = trimmed(line_.text);
@@ -67,7 +78,8 @@ class HeadedReader final : public TextReader {
 
   bool at_record_end() { return lines().peek() == nullptr || is_header(lines().peek()); }
 
-  bool labelled_;
+  bool labelled_;  // by a last line
+  bool labelled_in_header_;
   Line line_;
 };
 

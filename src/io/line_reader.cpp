@@ -38,11 +38,7 @@ bool LineReader::read_line(Line& line) {
       place_ += size;
       if (line.text.size() > kLongestLine) refuse_at(lines_, "the line is over 1 GiB; split it");
       if (place_ == block_.size()) continue;
-      if (block_[place_] == '\0') {
-        refuse_at(lines_,
-                  "this is not plain text (a spreadsheet, UTF-16, a damaged file?); "
-                  "save it as UTF-8 text, plain or gzip");
-      }
+      if (block_[place_] == '\0') refuse_at(lines_, kNotPlainText);
       line.ended = true;
       after_carriage_return_ = block_[place_++] == '\r';
     }

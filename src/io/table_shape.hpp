@@ -12,7 +12,7 @@ namespace hcnn {
 
 struct TableShape {
   char separator = ',';
-  std::vector<std::string> header;  // empty in the splice format
+  std::vector<std::string> header;  // empty if there is none
   std::size_t width = 0;
   std::size_t sequence = 0;
   std::optional<std::size_t> label;

@@ -1,32 +1,9 @@
 #include "io/text_reader.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "hcnn/base/error.hpp"
 #include "hcnn/sequence/alphabet.hpp"
 
 namespace hcnn {
-namespace {
-
-// Tabs and line ends would break the plain tables that names and labels are written to.
-void tidy(std::string& text) {
-  std::ranges::replace_if(text, [](unsigned char byte) { return byte < ' '; }, ' ');
-  text = std::string(trimmed(text));
-}
-
-// Spreadsheets and data frames write the label 1 as 1.0 or 1e+00. A name such as 01 or 1E5 stays.
-void spell_whole_number(std::string& label) {
-  constexpr double kLargest = 1e9;
-  if (label.find_first_of(".+") == std::string::npos) return;
-  const std::optional<double> number = as_number(label);
-  if (number && *number == std::trunc(*number) && std::abs(*number) < kLargest) {
-    label = std::to_string(static_cast<int>(*number));
-  }
-}
-
-}  // namespace
-
 bool looks_like_sequence(std::string_view text) {
   constexpr std::size_t kShortest = 12;
   text = trimmed(text);
@@ -42,9 +19,8 @@ bool TextReader::next(Record& record) {
     return false;
   }
   ++records_;
-  tidy(record.name);
-  tidy(record.label);
-  spell_whole_number(record.label);
+  record.name = clean_name(record.name);
+  record.label = clean_label(record.label);
   if (record.name.empty()) record.name = std::to_string(records_);
   if (record.bases.empty()) {
     lines_->refuse_at(
@@ -75,10 +51,9 @@ std::string TextReader::place_of(const Record& record) const {
 void TextReader::append_bases(Record& record, std::string_view text, const Line& line) {
   const std::size_t bad = append_clean(text, record.bases);
   if (bad != std::string_view::npos) {
-    lines_->refuse_at(
-        line.number, std::format("{} at base {} is not a DNA letter; use A, C, G, T or IUPAC codes "
-                                 "such as N (not protein, and no alignment gaps)",
-                                 shown(text.substr(bad, 1)), record.bases.size() + 1));
+    lines_->refuse_at(line.number, std::format("{} at base {} is not a DNA letter; {}",
+                                               shown(text.substr(bad, 1)), record.bases.size() + 1,
+                                               kUseDnaLetters));
   }
   ends_in_bases_ = !line.ended && line.text.ends_with(text);
 }

@@ -7,11 +7,18 @@
 
 #include "hcnn/io/line_reader.hpp"
 #include "hcnn/io/record_reader.hpp"
+#include "hcnn/sequence/alphabet.hpp"
 
 namespace hcnn {
 
 // How far down a file its first record or header may be.
 inline constexpr std::size_t kMostTitleLines = 1000;
+
+// How far a reader looks ahead to tell where labels are.
+inline constexpr std::size_t kLinesSampled = 3000;
+
+inline constexpr std::string_view kUseDnaLetters =
+    "use A, C, G, T or IUPAC codes such as N (not protein, and no alignment gaps)";
 
 class TextReader : public RecordReader {
  public:
@@ -44,7 +51,10 @@ bool looks_like_sequence(std::string_view text);
 // Records that open with '>'. The next line of `lines` is the first such.
 std::unique_ptr<RecordReader> read_headed_records(std::unique_ptr<LineReader> lines);
 
-// CSV or TSV with a header, or the splice format.
+// The same for '@'.
+std::unique_ptr<RecordReader> read_fastq(std::unique_ptr<LineReader> lines);
+
+// CSV or TSV, with a header or without.
 std::unique_ptr<RecordReader> read_table(std::unique_ptr<LineReader> lines, const Columns& columns);
 
 }  // namespace hcnn

@@ -81,13 +81,14 @@ Scores score(const Probabilities& probabilities, std::span<const std::int32_t> l
   return scores;
 }
 
-double mean_cross_entropy(const Probabilities& probabilities,
-                          std::span<const std::int32_t> labels) {
+double mean_cross_entropy(const Probabilities& probabilities, std::span<const std::int32_t> labels,
+                          std::span<const float> weights) {
   std::vector<double> losses(labels.size());
   for (std::int64_t i = 0; i < std::ssize(labels); ++i) {
     // A probability that has underflowed must not make the loss infinite. NaN stays NaN.
     losses[i] =
         -std::log(std::max(probabilities.row(i)[labels[i]], std::numeric_limits<float>::min()));
+    if (!weights.empty()) losses[i] *= weights[labels[i]];
   }
   return mean_of(losses);
 }

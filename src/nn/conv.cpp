@@ -1,5 +1,6 @@
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/conv2d.h>
+#include <ATen/ops/conv_transpose2d.h>
 #include <ATen/ops/embedding.h>
 
 #include "hcnn/kernels/conv.hpp"
@@ -70,7 +71,8 @@ Tensor sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weight) 
                         .out = extent_of(weight, 3),
                         .kernel_height = extent_of(weight, 0),
                         .kernel_width = extent_of(weight, 1)};
-  if (pass.form == Form::plain) return plain_sparse_conv(shape, image, weight);
+  if (pass.form == Form::plain && !pass.one_hot_probe.defined())
+    return plain_sparse_conv(shape, image, weight);
 
   const Tensor pixels = image.contiguous();
   const Tensor y = weight.new_empty({shape.batch, shape.height, shape.width, shape.out});
@@ -78,6 +80,15 @@ Tensor sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weight) 
     kernels::gather(device, shape, pointer_to<Pixel>(pixels), pointer_to(weight.contiguous()),
                     pointer_to(y));
   });
+  if (pass.one_hot_probe.defined()) {
+    return with_gradient(y, {pass.one_hot_probe}, [shape, weight](const Tensor& y_gradient) {
+      const Tensor padded =
+          at::conv_transpose2d(channels_first(y_gradient), weight.permute({3, 2, 0, 1}));
+      return std::vector{channels_last(padded)
+                             .narrow(1, shape.top, shape.height)
+                             .narrow(2, shape.left, shape.width)};
+    });
+  }
   return with_gradient(y, {weight}, [shape, pixels, weight](const Tensor& y_gradient) {
     const Tensor gradient = weight.new_empty(weight.sizes());
     on_device_of(gradient, [&](auto device) {

@@ -10,6 +10,8 @@ constexpr const char* kReason = "this build has no CUDA; 'make build CUDA=1' mak
 
 }  // namespace
 
+std::string gpu_libraries() { return "not in this build"; }
+
 GpuList list_gpus() { return {.why_none = kReason}; }
 
 std::string start_gpu(int /*index*/, const DeviceOptions& /*options*/) {

@@ -34,6 +34,10 @@ void set_library_switches(const DeviceOptions& options) {
 
 }  // namespace
 
+std::string gpu_libraries() {
+  return std::format("{}.{}", CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+}
+
 GpuList list_gpus() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);

@@ -2,6 +2,8 @@
 
 #include <ATen/Parallel.h>
 #include <c10/core/CPUAllocator.h>
+#include <hwy/base.h>
+#include <torch/version.h>
 
 #include <set>
 
@@ -38,6 +40,14 @@ void start_cpu(int threads) {
 }
 
 }  // namespace
+
+std::string describe_build() {
+  const GpuList gpus = list_gpus();
+  return std::format(
+      "LibTorch: {}\nHighway: {}.{}.{}\nCUDA: {}\nCPU: {}, {} threads\nGPUs: {}\n", TORCH_VERSION,
+      HWY_MAJOR, HWY_MINOR, HWY_PATCH, gpu_libraries(), kernels::instruction_set(), thread_count(),
+      gpus.uuids.empty() ? std::format("none ({})", gpus.why_none) : joined(gpus.uuids));
+}
 
 Runtime start_runtime(const DeviceOptions& options, Communicator& world) {
   start_cpu(options.threads.value_or(std::min(share_of_cores(world), thread_count())));

@@ -15,11 +15,9 @@ std::string leakage_in_words(const ModelResults& results) {
   if (leakage.overlap_fraction > 0) {
     return std::format(
         "<p class=\"callout warn\"><b>These scores may reward memory.</b> {:.1f}% of the test "
-        "records share {} bases or "
-        "more with a training record, and simply copying that record's label is right for {:.1f}% "
-        "of them. "
-        "For the score to expect on new sequence, train with <code>--split "
-        "overlap-free</code>.</p>\n",
+        "records share {} bases or more with a training record, and simply copying that record's "
+        "label is right for {:.1f}% of them. For the score to expect on new sequence, train with "
+        "<code>--split overlap-free</code>.</p>\n",
         100 * leakage.overlap_fraction, kOverlapBases, 100 * leakage.neighbour_accuracy);
   }
   const std::string cost =
@@ -95,13 +93,16 @@ std::string comparison(std::span<const ModelResults> models) {
 std::string dataset_section(std::span<const ModelResults> models) {
   const ModelResults& fullest = *std::ranges::max_element(
       models, {}, [](const ModelResults& model) { return model.folds.size(); });
+  const std::string split = fullest.setting("split");
   return std::format(
-             "<h2>{}</h2>\n<p>{} records in {} classes, dealt to {} folds by the {} split. Always "
-             "naming the commonest "
-             "class would be right for {}% of them.</p>\n",
+             "<h2>{}</h2>\n<p>{} records in {} classes, {}. Always naming the commonest class "
+             "would be "
+             "right for {}% of them.</p>\n",
              escaped(fullest.dataset), fullest.setting("records").get<std::int64_t>(),
-             fullest.setting("classes").get<int>(), fullest.setting("folds").get<int>(),
-             escaped(fullest.setting("split").get<std::string>()),
+             fullest.setting("classes").get<int>(),
+             split == "given" ? "split as they were given"
+                              : std::format("dealt to {} folds by the {} split",
+                                            fullest.setting("folds").get<int>(), escaped(split)),
              per_cent(fullest.setting("commonest-class-share"))) +
          leakage_in_words(fullest) + (models.size() > 1 ? comparison(models) : "");
 }

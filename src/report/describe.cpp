@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <set>
 
 #include "hcnn/base/names.hpp"
 #include "hcnn/dataset/file.hpp"
@@ -34,6 +35,10 @@ Json describe(const Dataset& dataset) {
     shortest = std::min(shortest, dataset.sequences[record].size());
     longest = std::max(longest, dataset.sequences[record].size());
   }
+  Json given;
+  constexpr std::array kParts{"train", "validation", "test"};
+  for (std::size_t part = 0; !dataset.parts.empty() && part < kParts.size(); ++part)
+    given[kParts[part]] = std::ranges::count(dataset.parts, part);
   const std::vector<std::int64_t> groups = group_sizes(dataset.overlaps);
   const Encoding& encoding = dataset.encoding;
   const Encoder encoder(encoding);
@@ -50,7 +55,9 @@ Json describe(const Dataset& dataset) {
           {"overlapping_records", dataset.records() - std::ranges::count(groups, 1)},
           {"overlap_groups", groups.size()},
           {"largest_overlap_group", std::ranges::max(groups)},
-          {"format_version", kDatasetFormatVersion},
+          {"given_split", given},
+          {"chromosomes", std::set(dataset.chromosomes.begin(), dataset.chromosomes.end()).size()},
+          {"format_version", format_version(dataset)},
           {"content_hash", content_hash(dataset)}};
 }
 

@@ -51,7 +51,8 @@ void Progress::begin(std::string task, std::string unit) {
 
 void Progress::update(std::int64_t done, std::int64_t total) {
   const double wait = columns_ > 0 ? kSecondsBetweenBars : kSecondsBetweenLines;
-  if (!speak_ || done == 0 || since_print_.seconds() < wait) return;
+  if (!speak_ || (bar_hidden_ && columns_ > 0) || done == 0 || since_print_.seconds() < wait)
+    return;
   const double rate = static_cast<double>(done) / since_begin_.seconds();
   std::string text = std::format("{0} {1}, {2:.0f} {1}/s", done, unit_, rate);
   if (total > 0) {

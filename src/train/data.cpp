@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "hcnn/nn/predict.hpp"
+#include "hcnn/train/balance.hpp"
 
 namespace hcnn {
 
@@ -49,11 +50,28 @@ Probabilities predict_records(const nn::Network& network, const TrainingData& da
 }
 
 Validation validate(const nn::Network& network, const TrainingData& data,
-                    std::span<const std::int32_t> records, Communicator& group) {
+                    std::span<const std::int32_t> records, bool balanced, Communicator& group) {
   const Probabilities probabilities = predict_records(network, data, records, group);
   const std::vector<std::int32_t> labels = data.labels_of(records);
-  const double loss = mean_cross_entropy(probabilities, labels);
-  return {loss, std::isfinite(loss) ? score(probabilities, labels).accuracy : 0};
+  const auto weights = balanced ? balancing_weights(labels, probabilities.classes)
+                                : std::vector<float>(probabilities.classes, 1);
+  const double loss = mean_cross_entropy(probabilities, labels, weights);
+  if (!std::isfinite(loss)) return {loss, 0};
+  double right = 0;
+  double all = 0;
+  for (std::int64_t i = 0; i < probabilities.rows(); ++i) {
+    all += weights[labels[i]];
+    right += predicted_class(probabilities.row(i)) == labels[i] ? weights[labels[i]] : 0;
+  }
+  return {loss, right / all};
+}
+
+std::vector<float> loss_weights(std::span<const Sample> samples, std::size_t classes,
+                                bool balanced) {
+  if (!balanced) return {};
+  std::vector<std::int32_t> labels(samples.size());
+  std::ranges::transform(samples, labels.begin(), &Sample::label);
+  return balancing_weights(labels, classes);
 }
 
 }  // namespace hcnn

@@ -26,7 +26,8 @@ class Trainer {
         group_(group),
         progress_(progress),
         samples_(data.samples_of(job.fold.training)),
-        stepper_(network, data.images, job.settings, group),
+        stepper_(network, data.images, job.settings, group,
+                 loss_weights(samples_, network.spec().classes.size(), job.settings.balanced)),
         stopping_(job.settings.gl_threshold, job.settings.patience),
         best_weights_(network.parameters().flat().clone()) {}
 
@@ -115,7 +116,8 @@ class Trainer {
 
   // Validates, and returns whether to stop early.
   bool finish_epoch(double train_loss) {
-    const Validation mine = validate(network_, data_, job_.fold.validation, group_);
+    const Validation mine =
+        validate(network_, data_, job_.fold.validation, job_.settings.balanced, group_);
     clock_in();
     // Rank 0's figures hold for all, so that no rounding can part the ranks.
     const Json agreed = Json::parse(group_.broadcast(Json{mine.loss, mine.accuracy}.dump()));

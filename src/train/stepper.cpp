@@ -4,6 +4,7 @@
 #include <ATen/ops/cat.h>
 #include <ATen/ops/cross_entropy_loss.h>
 #include <ATen/ops/from_blob.h>
+#include <ATen/ops/tensor.h>
 #include <torch/csrc/autograd/autograd.h>
 
 #include "hcnn/nn/gpu.hpp"
@@ -13,13 +14,14 @@ namespace hcnn {
 using at::Tensor;
 
 Stepper::Stepper(nn::Network& network, nn::Images images, const TrainSettings& settings,
-                 Communicator& group)
+                 Communicator& group, const std::vector<float>& class_weights)
     : network_(&network),
       images_(std::move(images)),
       weight_decay_(settings.weight_decay),
       group_(&group) {
   const Tensor& flat = network.parameters().flat();
   const std::int64_t count = network.parameters().count();
+  if (!class_weights.empty()) class_weights_ = at::tensor(class_weights).to(flat.device());
   cursor_ = flat.new_zeros({1}, flat.options().dtype(at::kLong));
   loss_sum_ = flat.new_zeros({}, flat.options().dtype(at::kDouble));
   gradient_ = flat.new_zeros({count + 1});
@@ -64,7 +66,8 @@ void Stepper::enqueue_step() {
 
   const Tensor logits = network_->logits(pass, images_(field(0)));
   const Tensor loss =
-      at::cross_entropy_loss(logits, field(1), {}, at::Reduction::Sum, kNoLabel).div(line[-1]);
+      at::cross_entropy_loss(logits, field(1), class_weights_, at::Reduction::Sum, kNoLabel)
+          .div(line[-1]);
   std::vector<Tensor> parts = torch::autograd::grad({loss}, network_->parameters().learned());
   parts.push_back(loss.detach());
   for (Tensor& part : parts) part = part.reshape({-1});

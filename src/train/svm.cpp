@@ -34,6 +34,7 @@ class Points {
     std::vector<Sample> samples = data.samples_of(job.fold.training);
     Random(Purpose::shuffle, {job.seed.seed, job.seed.fold}).shuffle(samples);
     for (const Sample& sample : samples) labels_.push_back(sample.label);
+    weights_ = loss_weights(samples, spec.classes.size(), job.settings.balanced);
     values_ = nn::svm_features(data.images(windows_of(samples, device)).cpu(), spec.encoding);
     mean_ = values_.mean(0);
     const Tensor deviation = values_.sub_(mean_).std(0, /*unbiased=*/false);
@@ -57,7 +58,7 @@ class Points {
     const Tensor points = values_.slice(0, 0, count).index_select(1, index).mul_(root_of_gamma);
     const SvmSolution solution = solve_svm(
         std::span(points.const_data_ptr<float>(), points.numel()), std::span(labels_).first(count),
-        static_cast<int>(spec.classes.size()), setting.cost);
+        static_cast<int>(spec.classes.size()), setting.cost, weights_);
     spec.architecture.features = static_cast<int>(setting.features);
     spec.architecture.support_vectors = static_cast<int>(solution.support.size());
     auto network = std::make_unique<nn::Network>(spec, device);
@@ -77,6 +78,7 @@ class Points {
  private:
   Tensor values_, mean_, scale_, ranking_;
   std::vector<std::int32_t> labels_;
+  std::vector<float> weights_;
 };
 
 }  // namespace
@@ -97,7 +99,7 @@ Fitted fit_svm(const nn::Spec& spec, const nn::Device& device, const TrainingDat
   const Points points(spec, data, job, device.where);
   const auto solo = solo_communicator();
   const auto judge = [&](const nn::Network& network) {
-    return validate(network, data, job.fold.validation, *solo);
+    return validate(network, data, job.fold.validation, job.settings.balanced, *solo);
   };
 
   Setting best;

@@ -2,6 +2,7 @@
 
 #include <svm.h>
 
+#include <algorithm>
 #include <memory>
 
 namespace hcnn {
@@ -38,7 +39,7 @@ SvmSolution solution_of(const svm_model& model, std::int64_t classes) {
 }  // namespace
 
 SvmSolution solve_svm(std::span<const float> points, std::span<const std::int32_t> labels,
-                      int classes, double cost) {
+                      int classes, double cost, std::span<const float> class_weights) {
   const auto features = static_cast<int>(points.size() / labels.size());
   std::vector<svm_node> nodes;
   nodes.reserve(points.size() + labels.size());
@@ -50,12 +51,23 @@ SvmSolution solve_svm(std::span<const float> points, std::span<const std::int32_
   }
   std::vector<double> targets(labels.begin(), labels.end());
   const svm_problem problem{static_cast<int>(labels.size()), targets.data(), rows.data()};
+  // libsvm warns of a weight for a class that it is not given.
+  std::vector<int> weighted;
+  std::vector<double> weights;
+  for (int label = 0; label < std::ssize(class_weights); ++label) {
+    if (std::ranges::count(labels, label) == 0) continue;
+    weighted.push_back(label);
+    weights.push_back(class_weights[label]);
+  }
   const svm_parameter parameter{.svm_type = C_SVC,
                                 .kernel_type = RBF,
                                 .gamma = 1,
                                 .cache_size = 500 /* MB */,
                                 .eps = 1e-3,
                                 .C = cost,
+                                .nr_weight = static_cast<int>(weights.size()),
+                                .weight_label = weighted.data(),
+                                .weight = weights.data(),
                                 .shrinking = 1};
   svm_set_print_string_function([](const char* /*text*/) {});
   const auto destroy = [](svm_model* model) { svm_free_and_destroy_model(&model); };

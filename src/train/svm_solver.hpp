@@ -15,6 +15,6 @@ struct SvmSolution {
 
 // `points` holds a row for each label.
 SvmSolution solve_svm(std::span<const float> points, std::span<const std::int32_t> labels,
-                      int classes, double cost);
+                      int classes, double cost, std::span<const float> class_weights = {});
 
 }  // namespace hcnn

@@ -14,7 +14,7 @@ Dataset collect(const std::vector<std::string>& labels) {
   std::string text = "sequence,label\n";
   for (const std::string& label : labels) text += "ACGTAC," + label + '\n';
   const Folder folder;
-  return collect_dataset(std::array{folder.write("input.csv", text)}, {}, {});
+  return collect_dataset({.files = {{folder.write("input.csv", text)}}});
 }
 
 TEST(Collect, OrdersClassesByNumberThenByText) {

@@ -1,3 +1,4 @@
+#include "hcnn/io/line_reader.hpp"
 #include "hcnn/io/record_reader.hpp"
 #include "support/dna.hpp"
 #include "support/files.hpp"
@@ -7,7 +8,8 @@ namespace {
 
 using testing::ElementsAre;
 
-// In `text`, @ and $ stand for two sequences. Returns "name|bases|label" for each record.
+// In `text`, @ and $ stand for two sequences, and & for the sign @. Returns "name|bases|label" for
+// each record.
 std::vector<std::string> read(std::string_view text, const Columns& columns = {}) {
   constexpr std::array<std::pair<char, std::string_view>, 2> kShort{
       {{'@', "ACGTACGTACGTAC"}, {'$', "TTGGCCAATTGGNN"}}};
@@ -16,8 +18,10 @@ std::vector<std::string> read(std::string_view text, const Columns& columns = {}
     while (contents.find(sign) != std::string::npos)
       contents.replace(contents.find(sign), 1, bases);
   }
+  std::ranges::replace(contents, '&', '@');
   const Folder folder;
-  const auto reader = open_text_records(folder.write("input", contents), columns);
+  const auto reader =
+      read_text_records(std::make_unique<LineReader>(folder.write("input", contents)), columns);
   std::vector<std::string> records;
   for (Record record; reader->next(record);) {
     for (const auto& [sign, bases] : kShort) {
@@ -48,6 +52,42 @@ TEST(Readers, GiveTheCleanFilesRecordsHoweverItIsSaved) {
 
 TEST(Readers, NumberRecordsThatHaveNoName) {
   EXPECT_THAT(read("sequence\n@\n\n$\n"), ElementsAre("1|@|", "2|$|"));
+}
+
+TEST(Readers, FindLabelsInHeaders) {
+  EXPECT_THAT(read(">a|0\n@\n>b|x|1.0\r\n$\n"), ElementsAre("a|0|@|0", "b|x|1.0|$|1"));
+  EXPECT_THAT(read(">a Label=no peak gc=3\n@\n>b [class=y]\n$\n"),
+              ElementsAre("a Label=no peak gc=3|@|no peak", "b [class=y]|$|y"));
+  std::string accessions;
+  for (int i = 0; i < 30; ++i) accessions += std::format(">gi|{}\n@\n", i);
+  EXPECT_EQ(read(accessions).back(), "gi|29|@|");
+}
+
+TEST(Readers, ReadFastqWrappedOrNot) {
+  for (const std::string_view text : {"&a|0\n@\n+\nIIIIIIIIIIIIII\n&b|1\n$\n+b\n&IIIIIIIIIIII+\n",
+                                      "Run "
+                                      "7\r\n&a|0\r\nACGTACG\r\ntacgtac\r\n+\r\n&IIIIII\r\n+"
+                                      "IIIIII\r\n\r\n&b|1\n$\n+\n>IIIIIIIIIIIII"}) {
+    EXPECT_THAT(read(text), ElementsAre("a|0|@|0", "b|1|$|1")) << text;
+  }
+  EXPECT_THAT([] { read("&a\n@\n+\nIII"); },
+              refuses_with("line 1: record 'a' has 14 bases and not as many"));
+}
+
+TEST(Readers, TellColumnsApartWithoutAHeader) {
+  for (const std::string_view text :
+       {"a,0,@\nb,1,$\nc,1.0,ACG\n", "Title\n@\ta\t0\n$\tb\t1\nACG\tc\t1\n",
+        "0;@;a;\n1;$;b;\n1;ACG;c;\n"})
+    EXPECT_THAT(read(text), ElementsAre("a|@|0", "b|$|1", "c|ACG|1")) << text;
+  EXPECT_THAT(read("ACG,x\n@,y\n$,x\n"), ElementsAre("1|ACG|x", "2|@|y", "3|$|x"));
+  EXPECT_THAT(read("my reads\n@\n$\n"), ElementsAre("1|@|", "2|$|"));
+  EXPECT_THAT(read("@,+,0\n$,+,0\n", {.label = "3"}), ElementsAre("1|@|0", "2|$|0"));
+  EXPECT_THAT(read("@,$,0\n", {.sequence = "2", .label = "3", .id = "1"}),
+              ElementsAre("ACGTACGTACGTAC|$|0"));
+  EXPECT_THAT(read("left,right\n@,0\n", {.sequence = "1", .label = "2"}), ElementsAre("1|@|0"));
+  EXPECT_THAT([] { read("@,+,0\n$,+,0\n"); }, refuses_with("could be column 2 or 3"));
+  EXPECT_THAT([] { read("0,a,ACGTXACGTACGTA\n1,b,$\n"); }, refuses_with("line 1:"));
+  EXPECT_THAT([] { read("MKVLEEFPQRSTIL,1\n"); }, refuses_with("protein"));
 }
 
 TEST(Readers, TellLabelsFromWrappedSequence) {
@@ -98,14 +138,18 @@ TEST(Readers, CountLinesAcrossBlocks) {
 
 TEST(Readers, GiveRecordsOrAnInputErrorForAnyBytes) {
   Random random = seeded(2);
-  const std::array<std::string, 3> files{">a\n@\n0\n>b\n$\n1\n", "0,a,@\n1,b,$\n",
+  const std::array<std::string, 6> files{">a|0\n@\n>b label=1\n$\n",
+                                         "&a|0\n@\n+\nIIIIIIIIIIIIII\n",
+                                         "@\t0\n$\t0\n",
+                                         ">a\n@\n0\n>b\n$\n1\n",
+                                         "0,a,@\n1,b,$\n",
                                          "id,seq,label\n\"a\",@,0\nb,$,1\n"};
   int accepted = 0;
-  for (int trial = 0; trial < 1500; ++trial) {
+  for (int trial = 0; trial < 3000; ++trial) {
     std::string text = files[trial % files.size()];
     for (int edit = 0; edit < 3; ++edit) {
       text.replace(random.below(text.size()), random.below(3),
-                   random_dna(random, random.below(3), ">\",;\t\r\n A.1\xff"));
+                   random_dna(random, random.below(3), ">\",;\t\r\n A.1|=+&\xff"));
     }
     try {
       for (const std::string& record : read(text))

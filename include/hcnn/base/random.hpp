@@ -20,7 +20,15 @@ HCNN_HOST_DEVICE constexpr std::uint64_t scramble(std::uint64_t value) {
 }
 
 // What a stream is for, so that no two uses of one seed draw the same numbers.
-enum class Purpose : std::uint8_t { simulation, folds, weights, shuffle, dropout, search };
+enum class Purpose : std::uint8_t {
+  simulation,
+  folds,
+  weights,
+  shuffle,
+  dropout,
+  search,
+  negatives
+};
 
 class Random {
  public:

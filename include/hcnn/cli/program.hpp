@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "hcnn/base/names.hpp"
-#include "hcnn/dataset/dataset.hpp"
+#include "hcnn/dataset/inputs.hpp"
 #include "hcnn/io/atomic_file.hpp"
 #include "hcnn/io/record_reader.hpp"
 
@@ -30,6 +30,8 @@ struct Program {
   std::string summary;
   std::vector<Command> commands;
   bool first_is_default = false;
+  // For --version: lines on the libraries and devices that only this program has.
+  std::function<std::string()> describe_build;
 };
 
 // Returns what the arguments ask for, which may be to print help.
@@ -75,6 +77,12 @@ CLI::Option* add_choices(CLI::App& app, const std::string& name, std::set<Enum>&
 void add_window_options(CLI::App& app, EncodingChoice& choice);
 void add_curve_option(CLI::App& app, EncodingChoice& choice);
 void add_column_options(CLI::App& app, Columns& columns);
+CLI::Option* add_genome_option(CLI::App& app, std::filesystem::path& genome);
+CLI::Option* add_class_option(CLI::App& app, std::vector<Input>& inputs);
+
+// From NAME=FILE.
+Input class_input(const std::string& text);
+
 void add_threads_option(CLI::App& app, std::optional<int>& threads);
 void add_force_flag(CLI::App& app, Existing& existing);
 

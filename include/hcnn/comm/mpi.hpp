@@ -10,6 +10,9 @@ namespace hcnn {
 
 class Watchdog;
 
+// A line with its name and version.
+std::string mpi_library();
+
 // MPI's lifetime in a process. Started without a launcher, the world is rank 0 of 1.
 class MpiSession {
  public:

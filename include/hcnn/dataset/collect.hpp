@@ -1,25 +1,30 @@
 // Making a dataset from users' files.
 #pragma once
 
-#include <filesystem>
-#include <memory>
-#include <span>
+#include <functional>
+#include <optional>
 
 #include "hcnn/dataset/dataset.hpp"
-#include "hcnn/io/record_reader.hpp"
+#include "hcnn/dataset/inputs.hpp"
 
 namespace hcnn {
 
 inline constexpr std::int64_t kMostRecords = 100'000'000;
 inline constexpr int kMostClasses = 10'000;
+inline constexpr int kLongestDefaultWindow = 4096;
 
-// The records of a text file or of a dataset file.
-std::unique_ptr<RecordReader> open_records(const std::filesystem::path& path,
-                                           const Columns& columns);
+// The class of the negatives that are drawn, and of their positives unless those have one.
+inline constexpr const char* kNegativeClass = "negative";
+inline constexpr const char* kPositiveClass = "positive";
+
+struct Collecting {
+  EncodingChoice encoding;
+  std::optional<std::uint64_t> negatives_seed;  // if one is to be drawn for each record
+  std::function<void(const std::string&)> say;  // what users should know of how it went
+};
 
 // One dataset of all the records of `inputs`, in order.
-Dataset collect_dataset(std::span<const std::filesystem::path> inputs, const Columns& columns,
-                        const EncodingChoice& choice);
+Dataset collect_dataset(const Inputs& inputs, const Collecting& options = {});
 
 // The longest record's length, unless a few records are far longer than the rest or all are very
 // long: those then take several windows each, and the others are not mostly padding.

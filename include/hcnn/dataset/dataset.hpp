@@ -14,6 +14,8 @@
 
 namespace hcnn {
 
+enum class Part : std::uint8_t { training, validation, test };
+
 struct Dataset {
   Encoding encoding;
   std::vector<std::string> classes;
@@ -21,13 +23,22 @@ struct Dataset {
   Texts sequences;
   Array<std::int32_t> labels;  // indices into `classes`
   Overlaps overlaps;
+  // These are empty unless a split was given, or all records were cut from a genome.
+  Array<std::uint8_t> parts;
+  Array<std::int32_t> chromosomes;  // indices into the next
+  Texts chromosome_names;
 
   [[nodiscard]] std::int64_t records() const { return std::ssize(labels); }
 };
 
-// Calls visit(name, array) for each of a dataset's arrays, by its name in the file.
+// Version 2 of the file has more arrays, and is written only where one is not empty.
+inline int format_version(const Dataset& dataset) {
+  return dataset.parts.empty() && dataset.chromosomes.empty() ? 1 : 2;
+}
+
+// Calls visit(name, array) for each array that a version of the file has.
 template <class AnyDataset, class Visit>
-void for_each_array(AnyDataset& dataset, const Visit& visit) {
+void for_each_array(AnyDataset& dataset, int version, const Visit& visit) {
   visit("label", dataset.labels);
   visit("names", dataset.names.values);
   visit("name_offsets", dataset.names.offsets);
@@ -37,6 +48,11 @@ void for_each_array(AnyDataset& dataset, const Visit& visit) {
   visit("overlap_sets", dataset.overlaps.sets.values);
   visit("overlap_set_offsets", dataset.overlaps.sets.offsets);
   visit("overlap_set_weights", dataset.overlaps.weights);
+  if (version == 1) return;
+  visit("split", dataset.parts);
+  visit("chromosome", dataset.chromosomes);
+  visit("chromosome_names", dataset.chromosome_names.values);
+  visit("chromosome_name_offsets", dataset.chromosome_names.offsets);
 }
 
 std::vector<std::int64_t> class_sizes(const Dataset& dataset);

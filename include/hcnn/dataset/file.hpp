@@ -9,7 +9,10 @@
 
 namespace hcnn {
 
-inline constexpr int kDatasetFormatVersion = 1;
+inline constexpr int kNewestDatasetFormat = 2;
+
+// Lines with the versions of HDF5 and zlib.
+std::string file_libraries();
 
 bool is_hdf5(const std::filesystem::path& path);
 

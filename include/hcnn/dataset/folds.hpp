@@ -9,8 +9,10 @@
 
 namespace hcnn {
 
-enum class Split : std::uint8_t { overlap_free, random };
-constexpr auto names_of(Split /*tag*/) { return std::array{"overlap-free", "random"}; }
+enum class Split : std::uint8_t { overlap_free, random, chromosome, given };
+constexpr auto names_of(Split /*tag*/) {
+  return std::array{"overlap-free", "random", "chromosome", "given"};
+}
 
 struct FoldRule {
   Split split = Split::overlap_free;
@@ -21,7 +23,8 @@ struct FoldRule {
   std::uint64_t seed = 0;
 };
 
-// Records, ascending. Under the overlap-free split no two of the three lists share a stretch.
+// Records, ascending. Under the overlap-free and chromosome splits no two of the three lists share
+// a stretch.
 struct Fold {
   std::vector<std::int32_t> training;
   std::vector<std::int32_t> validation;
@@ -40,8 +43,8 @@ class Folds {
  private:
   const Dataset* dataset_;
   FoldRule rule_;
-  Lists<std::int32_t> units_;  // records that stay together
-  std::vector<int> unit_fold_;
+  Lists<std::int32_t> units_;     // records that stay together
+  std::vector<int> record_fold_;  // that holds each record out, or -1
 };
 
 }  // namespace hcnn

@@ -20,14 +20,19 @@ namespace hcnn {
 enum class Recipe : std::uint8_t { tuned, paper };
 constexpr auto names_of(Recipe /*tag*/) { return std::array{"tuned", "paper"}; }
 
+enum class Switch : std::uint8_t { automatic, on, off };
+constexpr auto names_of(Switch /*tag*/) { return std::array{"auto", "on", "off"}; }
+
 struct RunSettings {
   std::vector<std::filesystem::path> data;  // none is the simulated example
   Columns columns;
+  std::filesystem::path genome;
   EncodingChoice encoding;
   std::set<nn::Model> models{nn::Model::hcnn};
   nn::Architecture architecture;
   Recipe recipe = Recipe::tuned;
-  Split split = Split::overlap_free;
+  std::optional<Split> split;  // by default the dataset's given one, or else overlap-free
+  Switch balance = Switch::automatic;
   int folds = 10;
   std::uint64_t seed = 0;
   TrainSettings training;
@@ -45,10 +50,15 @@ struct RunSettings {
   double checkpoint_seconds = 120;
 
   [[nodiscard]] FoldRule fold_rule() const {
-    return {
-        .split = split, .folds = folds, .halve_held_out = recipe == Recipe::paper, .seed = seed};
+    return {.split = split.value_or(Split::overlap_free),
+            .folds = folds,
+            .halve_held_out = recipe == Recipe::paper,
+            .seed = seed};
   }
 };
+
+// With all that was left to the dataset decided. Throws InputError.
+RunSettings resolved(RunSettings settings, const Dataset& dataset);
 
 inline RunSettings reproduction_settings() {
   using enum nn::Model;

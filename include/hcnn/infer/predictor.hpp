@@ -28,10 +28,16 @@ class Predictor {
   ~Predictor();
 
   [[nodiscard]] const nn::Spec& spec() const;
-  [[nodiscard]] std::size_t members() const { return networks_.size(); }
+  [[nodiscard]] const std::vector<std::unique_ptr<nn::Network>>& networks() const {
+    return networks_;
+  }
+
+  // Enough to keep the device busy.
+  [[nodiscard]] std::int64_t windows_at_once() const;
 
   // A sequence longer than the model's window gets the mean of its windows.
   [[nodiscard]] Probabilities predict(const Texts& sequences) const;
+  [[nodiscard]] Probabilities predict(std::string_view bases) const;
 
   // Calls `take` for each record of `reader`, in order, holding a few batches at a time.
   void predict_each(RecordReader& reader,

@@ -12,6 +12,10 @@
 
 namespace hcnn {
 
+inline constexpr std::string_view kNotPlainText =
+    "this is not plain text (a spreadsheet, UTF-16, a damaged file?); save it as UTF-8 text, plain "
+    "or gzip";
+
 struct Line {
   std::string text;
   std::int64_t number = 0;  // from 1

@@ -15,6 +15,7 @@ struct Record {
   std::string bases;  // clean, and never empty
   std::string label;  // empty where there is none
   std::int64_t line = 0;
+  std::size_t file = 0;  // where a reader has several
 };
 
 class RecordReader {
@@ -31,15 +32,17 @@ class RecordReader {
   [[nodiscard]] virtual std::string place_of(const Record& record) const = 0;
 };
 
-// Names of a table's columns. An empty one is found by its usual names.
+// A table's columns, by name or by number from 1. An empty one is found by its usual names.
 struct Columns {
   std::string sequence;
   std::string label;
   std::string id;
 };
 
-// Opens a text file, whose format is told from its contents.
-std::unique_ptr<RecordReader> open_text_records(const std::filesystem::path& path,
+class LineReader;
+
+// The records of a text file, whose format is told from its contents.
+std::unique_ptr<RecordReader> read_text_records(std::unique_ptr<LineReader> lines,
                                                 const Columns& columns = {});
 
 // Throws InputError unless the record has a label.

@@ -48,6 +48,8 @@ inline constexpr std::array<std::pair<const char*, double Scores::*>, 7> kMetric
 
 Scores score(const Probabilities& probabilities, std::span<const std::int32_t> labels);
 
-double mean_cross_entropy(const Probabilities& probabilities, std::span<const std::int32_t> labels);
+// `weights`, if given, are by class.
+double mean_cross_entropy(const Probabilities& probabilities, std::span<const std::int32_t> labels,
+                          std::span<const float> weights = {});
 
 }  // namespace hcnn

@@ -1,4 +1,4 @@
-// All that is asked of CUDA through LibTorch. Except for list_gpus(), these need a GPU.
+// All that is asked of CUDA through LibTorch. Except for the first two, these need a GPU.
 #pragma once
 
 #include <functional>
@@ -15,6 +15,7 @@ struct GpuList {
 };
 
 GpuList list_gpus();
+std::string gpu_libraries();
 
 // Makes GPU `index` current, with one stream for all work of this thread, and returns its name.
 std::string start_gpu(int index, const DeviceOptions& options);

@@ -21,6 +21,9 @@ enum class Form : std::uint8_t { tuned, plain };
 struct Pass {
   Form form = Form::tuned;
   bool in_bfloat16 = false;  // for dense convolutions
+  // With the plain form: a tensor of the one-hot image's shape, which gets the gradient that the
+  // image would. Its values are not read.
+  Tensor one_hot_probe;
   // The rest is set in training.
   Communicator* group = nullptr;  // the ranks that share the batch
   Tensor live;                    // int64 [1]: the rows that are real. Later ones are padding.

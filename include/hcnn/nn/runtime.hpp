@@ -22,6 +22,9 @@ struct Runtime {
   std::string description;               // what was chosen, and why
 };
 
+// Lines on the libraries that compute, and the devices that they find.
+std::string describe_build();
+
 // Call once, before the first tensor is made. On a GPU it ends by holding the tuned kernels to
 // their plain forms. Collective; throws GroupError.
 Runtime start_runtime(const DeviceOptions& options, Communicator& world);

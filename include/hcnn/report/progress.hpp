@@ -22,6 +22,9 @@ class Progress {
   // `total` is the most that there may be to do, or 0 if that is not known.
   void update(std::int64_t done, std::int64_t total = 0);
 
+  // From now on update() prints nothing on a terminal.
+  void hide_bar() { bar_hidden_ = true; }
+
   // A line that stays.
   void say(std::string_view line);
 
@@ -35,6 +38,7 @@ class Progress {
   Stopwatch since_begin_;
   Stopwatch since_print_;
   bool bar_showing_ = false;
+  bool bar_hidden_ = false;
 };
 
 // Such as "0:42, peak memory 310 MB", for a closing line.

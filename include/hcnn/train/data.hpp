@@ -29,9 +29,13 @@ struct Validation {
   double accuracy = 0;
 };
 
-// Collective.
+// If `balanced`, both are weighted as balancing_weights() says. Collective.
 Validation validate(const nn::Network& network, const TrainingData& data,
-                    std::span<const std::int32_t> records, Communicator& group);
+                    std::span<const std::int32_t> records, bool balanced, Communicator& group);
+
+// For the loss, by class. Empty unless `balanced`.
+std::vector<float> loss_weights(std::span<const Sample> samples, std::size_t classes,
+                                bool balanced);
 
 // The probabilities of `records`, whose windows the ranks share out. Collective.
 Probabilities predict_records(const nn::Network& network, const TrainingData& data,

@@ -12,6 +12,7 @@ struct TrainSettings {
   double weight_decay = 7.5e-4;  // times a convolution's weight, added to its gradient
   double gl_threshold = 2;
   int patience = 2;
+  bool balanced = false;  // whether classes weigh the same, in the loss and in validation
 };
 
 // What the random choices of one training run depend on.

@@ -13,7 +13,7 @@ class Stepper {
  public:
   // Keeps references to the network and the group.
   Stepper(nn::Network& network, nn::Images images, const TrainSettings& settings,
-          Communicator& group);
+          Communicator& group, const std::vector<float>& class_weights = {});
 
   // Begins an epoch, or goes on after `steps_taken` steps whose losses had this sum. Every plan of
   // one Stepper has the same shape. Returns the plan's number of steps.
@@ -39,6 +39,7 @@ class Stepper {
 
   nn::Network* network_;
   nn::Images images_;
+  at::Tensor class_weights_;  // undefined if all are 1
   double weight_decay_;
   Communicator* group_;
   std::int64_t rows_ = 0;

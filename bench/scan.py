@@ -1,0 +1,36 @@
+"""Times scan on a whole genome beside predict, and exits 1 if a target is missed."""
+
+import gzip
+import os
+import sys
+import tempfile
+from pathlib import Path
+
+from measure import Figure, h3, measure, report, write_random_records
+
+
+def main() -> int:
+    genome = h3().parent.parent / "genome/sacCer3.fa.gz"
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        run, out, tenth = folder / "run", folder / "out", folder / "tenth.fa"
+        measure("hcnn-dist", "--data", h3(), "--fold", 0, "--epochs", 1, "--out", run)
+        tenth.write_bytes(gzip.decompress(genome.read_bytes())[:1_200_000])
+        records = write_random_records(folder / "records.txt", 100_000, 500)
+        options = "--device", "cpu", "-o", out, "--force"
+        prediction = 100_000 / measure("hcnn", "predict", run, records, *options).seconds
+        small = measure("hcnn", "scan", run, tenth, *options)
+        whole = measure("hcnn", "scan", run, genome, *options)
+        scan = out.read_text().count("\n") / whole.seconds
+    figures = [
+        Figure("predict, windows/s", prediction),
+        Figure("scan of sacCer3, windows/s", scan),
+        Figure("  share of predict's rate, %", 100 * scan / prediction, at_least=90),
+        Figure("scan of sacCer3, peak MB", whole.megabytes),
+        Figure("  times that for a tenth of it", whole.megabytes / small.megabytes, at_most=1.03),
+    ]
+    return report(f"HCNN on 500 bp, {len(os.sched_getaffinity(0))} cores", figures)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -28,6 +28,7 @@ add_subdirectory(slurm)
 if(HCNN_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()
 
 cmake_path(GET MPIEXEC_EXECUTABLE PARENT_PATH HCNN_MPI_BIN)

@@ -1,29 +1,71 @@
-"""Times hcnn beside PyTorch on the same cores, and exits 1 if a target is missed."""
+"""Times hcnn beside PyTorch on the same cores, and exits 1 if a target is missed.
+
+Each case changes one thing from H3: 500 bases, k = 4, batches of 300, two threads.
+"""
 
 import argparse
 import json
+import math
 import os
 import sys
 import tempfile
+from dataclasses import dataclass
 from pathlib import Path
 
 from measure import Figure, h3, measure, report, result_of, write_random_records
+
+MODELS = "hcnn", "seq-hcnn", "seq-cnn", "lstm"
 
 # glibc then keeps large blocks and puts them in huge pages, as hcnn's own allocator does.
 TUNED_ALLOCATOR = (
     "glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=100000000000:glibc.malloc.hugetlb=1"
 )
+AVX2_ALONE = {
+    "HCNN_CPU": "avx2",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+}
 
 
-# How many times PyTorch's rate each network must train at, on H3.
-TRAINING_TARGETS = {"hcnn": 3.5, "seq-hcnn": 3, "seq-cnn": 3, "lstm": 1}
+@dataclass(frozen=True)
+class Case:
+    records: int = 4000  # to train on: random ones, or with 0 H3
+    predicted: int = 15_000
+    length: int = 500
+    k: int = 4
+    batch_size: int = 300
+    threads: int = 2
+    epochs: int = 2
+    avx2: bool = False
+    hcnn_targets: tuple[float, float] = (2, 2)
 
 
-def compare(model: str, data: Path, k: int, folder: Path) -> list[Figure]:
-    dataset, run, table = folder / "data.h5", folder / "run", folder / "predictions.tsv"
+CASES = {
+    "H3": Case(records=0, predicted=100_000, hcnn_targets=(8, 12)),
+    "avx2": Case(avx2=True, hcnn_targets=(6, 2)),
+    "60bp": Case(records=15_000, length=60),
+    "4000bp": Case(records=1000, predicted=2000, length=4000),
+    "1000": Case(records=1000, predicted=1000, epochs=10),
+    "100000": Case(records=100_000, predicted=100_000, epochs=1),
+    "k1": Case(k=1),
+    "k6": Case(k=6),
+    "batch32": Case(batch_size=32),
+    "1thread": Case(threads=1),
+}
+
+
+def compare(model: str, case: Case, forms: list[str], folder: Path) -> dict[str, float]:
+    environment = {"OMP_NUM_THREADS": str(case.threads)} | (AVX2_ALONE if case.avx2 else {})
+    data = (
+        write_random_records(folder / "data.txt", case.records, case.length)
+        if case.records
+        else h3()
+    )
+    dataset, run = folder / "data.h5", folder / "run"
     curve = "hilbert" if model == "hcnn" else "line"
-    encoding = measure("hcnn-preprocess", "encode", data, "--k", k, "--curve", curve, "-o", dataset)
-    options = [
+    measure("hcnn-preprocess", "encode", data, "--k", case.k, "--curve", curve, "-o", dataset)
+    options: list[object] = [
         "--model",
         model,
         "--recipe",
@@ -32,59 +74,105 @@ def compare(model: str, data: Path, k: int, folder: Path) -> list[Figure]:
         "random",
         "--fold",
         0,
-        "--epochs",
-        2,
     ]
-    training = measure("hcnn-dist", "--data", dataset, "--out", run, "--device", "cpu", *options)
+    options += ["--epochs", case.epochs, "--batch-size", case.batch_size, "--device", "cpu"]
+    training = measure(
+        "hcnn-dist", "--data", dataset, "--out", run, *options, environment=environment
+    )
     result = result_of(run)
-    training_rate = result["folds"][0]["train_sequences_per_second"]
-    prediction = measure("hcnn", "predict", run, data, "-o", table, "--device", "cpu")
-    prediction_rate = (len(table.read_text().splitlines()) - 1) / prediction.seconds
 
-    command = sys.executable, Path(__file__).with_name("peer.py"), model, dataset
-    peer = json.loads(measure(*command, environment={"GLIBC_TUNABLES": TUNED_ALLOCATOR}).output)
+    def seconds_to_predict(records: int) -> float:
+        new = write_random_records(folder / "new.txt", records, case.length)
+        command = "hcnn", "predict", run, new, "-o", folder / f"{records}.tsv", "--device", "cpu"
+        return measure(*command, environment=environment).seconds
+
+    start_up, whole = seconds_to_predict(1), seconds_to_predict(case.predicted)
+    script = Path(__file__).with_name("peer.py")
+    command = (
+        sys.executable,
+        script,
+        model,
+        dataset,
+        "--batch-size",
+        case.batch_size,
+        "--forms",
+        *forms,
+    )
+    peer = json.loads(
+        measure(*command, environment=environment | {"GLIBC_TUNABLES": TUNED_ALLOCATOR}).output
+    )
     if peer["parameters"] != result["parameters"]:
         sys.exit(f"The twin has {peer['parameters']} parameters, and hcnn {result['parameters']}.")
-    return [
-        Figure("encoding, s", encoding.seconds, at_most=1),
-        Figure("encoding, peak MB", encoding.megabytes),
-        Figure("training, seq/s", training_rate),
-        Figure(f"PyTorch training at batch {peer['training'][1]}, seq/s", peer["training"][0]),
-        Figure(
-            "training, times PyTorch",
-            training_rate / peer["training"][0],
-            at_least=TRAINING_TARGETS[model],
-        ),
-        Figure("training, peak MB", training.megabytes, at_most=1000),
-        Figure("prediction file to file, seq/s", prediction_rate),
-        Figure(f"PyTorch forward at batch {peer['prediction'][1]}, seq/s", peer["prediction"][0]),
-        Figure("prediction, times PyTorch", prediction_rate / peer["prediction"][0]),
+    found = {
+        "training": result["folds"][0]["train_sequences_per_second"],
+        "prediction": case.predicted / whole,
+        "after start-up": case.predicted / max(whole - start_up, 1e-3),
+        "megabytes": training.megabytes,
+    }
+    for form, rates in peer["rates"].items():
+        found |= {f"{form} {task}": rate for task, (rate, _) in rates.items()}
+    return found
+
+
+def print_row(name: str, model: str, found: dict[str, float]) -> bool:
+    """Returns whether both targets are met."""
+    targets = CASES[name].hcnn_targets if model == "hcnn" else (1, 1) if model == "lstm" else (2, 2)
+    cells, met = [name, model], True
+    for task, target in zip(("training", "prediction"), targets, strict=True):
+        theirs = [
+            found.get(f"{form} {task}", math.nan) for form in ("eager", "compiled", "bfloat16")
+        ]
+        best = max(rate for rate in theirs[:2] if not math.isnan(rate))
+        ratio = found[task] / best
+        met &= ratio >= target
+        cells += [f"{rate:,.0f}".replace("nan", "") for rate in (found[task], *theirs)]
+        cells.append(f"{ratio:.1f}" + ("" if ratio >= target else f" (under {target})"))
+    cells += [f"{found['after start-up'] / best:.1f}", f"{found['megabytes']:.0f}"]
+    print("| " + " | ".join(cells) + " |", flush=True)
+    return met
+
+
+def whole_fold(folder: Path) -> int:
+    options = "--recipe", "paper", "--fold", 0, "--patience", 10, "--threads", 2, "--device", "cpu"
+    usage = measure("hcnn-dist", "--data", h3(), "--out", folder, *options)
+    figures = [
+        Figure("epochs", result_of(folder)["folds"][0]["epochs"], at_least=10),
+        Figure("seconds", usage.seconds, at_most=75),
+        Figure("peak MB", usage.megabytes, at_most=1000),
     ]
+    return report("\nOne fold of H3, from the raw file to the report", figures)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
+    names = [*CASES, "fold", "kernels"]
+    parser.add_argument("--case", nargs="+", choices=names, default=names)
+    parser.add_argument("--model", nargs="+", choices=MODELS, default=MODELS)
     parser.add_argument(
-        "--random",
-        nargs=2,
-        type=int,
-        metavar=("RECORDS", "LENGTH"),
-        help="time random records, with no targets, in place of H3 from $HCNN_DATA",
+        "--compile",
+        nargs="*",
+        choices=CASES,
+        default=["H3", "avx2"],
+        help="the cases that time torch.compile too, at up to two minutes a model",
     )
-    parser.add_argument("--k", type=int, default=4)
-    parser.add_argument("--model", nargs="+", choices=TRAINING_TARGETS, default=TRAINING_TARGETS)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        data = (
-            write_random_records(folder / "random.txt", *options.random) if options.random else h3()
-        )
-        missed = 0
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
+    task = "eager | compiled | bfloat16 | ratio"
+    print(f"| case | model | training | {task} | prediction | {task} | after start-up | MB |")
+    missed = False
+    for name in (name for name in CASES if name in options.case):
+        forms = ["compiled"] * (name in options.compile) + ["bfloat16"] * (name == "H3")
         for model in options.model:
-            title = f"{model} on {data.name}, k = {options.k}, {len(os.sched_getaffinity(0))} cores"
-            figures = compare(model, data, options.k, folder / model)
-            missed |= report(title, figures, with_targets=not options.random)
-        return missed
+            with tempfile.TemporaryDirectory() as folder:
+                missed |= not print_row(
+                    name, model, compare(model, CASES[name], forms, Path(folder))
+                )
+    if "fold" in options.case:
+        with tempfile.TemporaryDirectory() as folder:
+            missed |= bool(whole_fold(Path(folder)))
+    if "kernels" in options.case:
+        print("\n" + measure("kernel-bench").output, end="")
+    return int(missed)
 
 
 if __name__ == "__main__":

@@ -38,13 +38,13 @@ def measure(*command: object, environment: dict[str, str] | None = None) -> Usag
 
 
 def calls_per_second(call: Callable[[], object]) -> float:
-    """The median over two seconds or five calls, after two calls that warm up."""
+    """The median over a second or three calls, after one that warms up."""
     seconds: list[float] = []
-    while len(seconds) < 7 or sum(seconds[2:]) < 2:
+    while len(seconds) < 4 or sum(seconds[1:]) < 1:
         start = time.perf_counter()
         call()
         seconds.append(time.perf_counter() - start)
-    return 1 / statistics.median(seconds[2:])
+    return 1 / statistics.median(seconds[1:])
 
 
 def result_of(run: Path) -> dict[str, Any]:

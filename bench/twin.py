@@ -96,15 +96,24 @@ class BiLstm(nn.Module):
         return logits
 
 
+def inputs_of(name: str, images: Tensor, channels: int) -> Tensor:
+    if name != "lstm":
+        return one_hot(images, channels)
+    tokens = images.flatten(1).long()
+    if channels == 4:
+        return tokens
+    counts = tokens.new_zeros(len(tokens), channels + 1).scatter_add(
+        1, tokens, torch.ones_like(tokens)
+    )
+    return counts[:, : min(100, channels)].clamp_max(255)
+
+
 def build(name: str, images: Tensor, channels: int, classes: int) -> tuple[nn.Module, Tensor]:
     """A network and its input, from [batch, height, width] pixels in the layout that it reads."""
+    inputs = inputs_of(name, images, channels)
     if name == "lstm":
-        inputs = images.flatten(1).long()
-        if channels > 4:
-            inputs = functional.one_hot(inputs, channels + 1).sum(1)[:, : min(100, channels)]
         model: nn.Module = BiLstm(256 if channels > 4 else 5, classes)
     else:
-        inputs = one_hot(images, channels)
         model = (
             seq_cnn(channels, classes)
             if name == "seq-cnn"

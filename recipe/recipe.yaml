@@ -36,6 +36,7 @@ requirements:
     - libcurl 8.*
     - openssl 3.*
     - zlib 1.*
+    - llvm-openmp
   run:
     - libgcc >=14
     - libstdcxx >=14

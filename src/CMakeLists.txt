@@ -47,7 +47,7 @@ target_compile_definitions(hcnn_cli PRIVATE HCNN_VERSION="${PROJECT_VERSION}")
 hcnn_module(kernels
   SOURCES kernels/conv.cpp kernels/device.cpp kernels/dropout.cpp kernels/lstm.cpp
           kernels/memory.cpp kernels/norm.cpp kernels/pool.cpp kernels/product.cpp
-          kernels/sparse_conv.cpp kernels/winograd.cpp kernels/winograd_tiles.cpp
+          kernels/sparse_conv.cpp kernels/sparse_max.cpp kernels/winograd.cpp kernels/winograd_tiles.cpp
   PUBLIC hcnn::sequence hwy::hwy)
 # Vectors of a size unknown at compile time cannot be held in arrays. The other sets named here add
 # nothing for float32 to AVX3, SSE2 and NEON.
@@ -68,12 +68,12 @@ hcnn_module(nn
   SOURCES nn/batch_norm.cpp nn/bilstm.cpp nn/conv.cpp nn/dropout.cpp nn/forms.cpp nn/gradient.cpp
           nn/hcnn.cpp nn/images.cpp nn/layers.cpp nn/lstm.cpp nn/model_file.cpp nn/network.cpp nn/parameters.cpp
           nn/pool.cpp nn/predict.cpp nn/runtime.cpp nn/seq_cnn.cpp nn/small_ops.cpp
-          nn/spec_metadata.cpp nn/svm.cpp
+          nn/sparse_conv.cpp nn/spec_metadata.cpp nn/svm.cpp
   PUBLIC hcnn::comm hcnn::io hcnn::kernels hcnn::metrics LibTorch::cpu
   PRIVATE nlohmann_json::nlohmann_json)
 
 # GCC takes the reference that declaring a parameter returns for one into the arguments.
-set_source_files_properties(nn/bilstm.cpp nn/layers.cpp nn/seq_cnn.cpp
+set_source_files_properties(nn/bilstm.cpp nn/hcnn.cpp nn/layers.cpp nn/seq_cnn.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
 
 hcnn_module(train

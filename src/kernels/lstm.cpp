@@ -9,8 +9,6 @@
 #define HWY_TARGET_INCLUDE "kernels/lstm.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/contrib/math/math-inl.h>
-
 #include "kernels/vectors-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -18,8 +16,7 @@ namespace hcnn::kernels::HWY_NAMESPACE {
 namespace {
 
 HWY_INLINE Vector sigmoid(Vector x) {
-  const Vector bounded = hn::IfThenElse(hn::Lt(x, splat(-80)), splat(-80), x);
-  return hn::Div(splat(1), hn::Add(splat(1), hn::Exp(kTag, hn::Neg(bounded))));
+  return hn::Div(splat(1), hn::Add(splat(1), exponential(hn::Neg(x))));
 }
 
 HWY_INLINE Vector squash(Vector x) {
@@ -89,24 +86,37 @@ void lstm(Cpu /*cpu*/, const LstmShape& shape, const LstmTape& tape, const float
   const std::int64_t hidden = shape.hidden;
   const Panels panels(weights, shape.in + hidden + 1, shape.gates());
   parallel_parts(shape.batch, parts_for(shape.batch), [&](int /*part*/, Range rows) {
-    const auto offsets = grid_offsets(rows.size(), shape.joined());
-    std::fill_n(tape.cells + rows.begin * hidden, rows.size() * hidden, 0.0F);
-    for (std::int64_t step = 0; step < shape.steps; ++step) {
-      for (std::int64_t row = rows.begin; row < rows.end; ++row) {
-        float* const joined = tape.joined + (step * shape.batch + row) * shape.joined();
-        float* const rest =
-            std::copy_n(input + position(shape, row, step) * shape.in, shape.in, joined);
-        std::fill(rest, joined + shape.joined(), 0.0F);
-        if (step > 0) std::copy_n(output + position(shape, row, step - 1) * hidden, hidden, rest);
-        rest[hidden] = 1;
-      }
-      const std::int64_t first = step * shape.batch + rows.begin;
-      panels.multiply(offsets, tape.joined + first * shape.joined(),
-                      tape.gates + first * shape.gates());
-      for (std::int64_t row = rows.begin, at = first; row < rows.end; ++row, ++at) {
-        HWY_DYNAMIC_DISPATCH(cell_forward)(
-            hidden, tape.gates + at * shape.gates(), tape.cells + at * hidden,
-            tape.cells + (at + shape.batch) * hidden, output + position(shape, row, step) * hidden);
+    // A tape holds every step. Without one, a few rows at a time go through all steps in cache.
+    constexpr std::int64_t kRowsInBlock = 32;
+    const bool taped = tape.joined != nullptr;
+    const std::int64_t block = taped ? rows.size() : kRowsInBlock;
+    const Scratch own = scratch(block * (shape.joined() + shape.gates() + hidden));
+    const LstmTape room = taped ? tape
+                                : LstmTape{own.get(), &own[block * shape.joined()],
+                                           &own[block * (shape.joined() + shape.gates())]};
+    const std::int64_t pitch = taped ? shape.batch : 0;
+    for (std::int64_t top = rows.begin; top < rows.end; top += block) {
+      const std::int64_t count = std::min(block, rows.end - top);
+      const auto offsets = grid_offsets(count, shape.joined());
+      std::int64_t first = taped ? top : 0;
+      std::fill_n(room.cells + first * hidden, count * hidden, 0.0F);
+      for (std::int64_t step = 0; step < shape.steps; ++step, first += pitch) {
+        for (std::int64_t i = 0; i < count; ++i) {
+          float* const joined = room.joined + (first + i) * shape.joined();
+          float* const rest =
+              std::copy_n(input + position(shape, top + i, step) * shape.in, shape.in, joined);
+          std::fill(rest, joined + shape.joined(), 0.0F);
+          if (step > 0)
+            std::copy_n(output + position(shape, top + i, step - 1) * hidden, hidden, rest);
+          rest[hidden] = 1;
+        }
+        panels.multiply(offsets, room.joined + first * shape.joined(),
+                        room.gates + first * shape.gates());
+        for (std::int64_t i = 0, at = first; i < count; ++i, ++at) {
+          HWY_DYNAMIC_DISPATCH(cell_forward)(
+              hidden, room.gates + at * shape.gates(), room.cells + at * hidden,
+              room.cells + (at + pitch) * hidden, output + position(shape, top + i, step) * hidden);
+        }
       }
     }
   });

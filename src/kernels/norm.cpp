@@ -8,12 +8,12 @@
 
 #include "hcnn/base/parallel.hpp"
 #include "kernels/norm_math.hpp"
+#include "kernels/pool_range.hpp"
+#include "kernels/scratch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/norm.cpp"
 #include <hwy/foreach_target.h>
-
-#include <hwy/contrib/math/math-inl.h>
 
 #include "kernels/vectors-inl.hpp"
 
@@ -24,7 +24,7 @@ namespace {
 HWY_INLINE Vector activate(Activation activation, Vector x) {
   if (activation == Activation::none) return x;
   const Vector negative = activation == Activation::elu
-                              ? hn::Sub(hn::Exp(kTag, hn::Min(x, splat(0))), splat(1))
+                              ? hn::Sub(exponential(x), splat(1))
                               : hn::Mul(x, splat(negative_slope(activation)));
   return hn::IfThenElse(hn::Lt(x, splat(0)), negative, x);
 }
@@ -123,11 +123,14 @@ int parts_of(std::int64_t values) {
   return parts_for(values, kGrain);
 }
 
-// Calls work(part, range) on threads, for ranges of [0, values) that begin at whole periods.
+// Calls work(part, range) on threads, for ranges of the values of `images` images. They begin at
+// whole periods, or with a pool at whole images.
 template <class Work>
-void in_parts(std::int64_t values, std::int64_t period, const Work& work) {
-  parallel_parts(divide_up(values, period), parts_of(values), [&](int part, Range periods) {
-    work(part, Range{periods.begin * period, std::min(values, periods.end * period)});
+void in_parts(const Norm& norm, std::int64_t images, const Work& work) {
+  const std::int64_t values = images * norm.pixels * norm.channels;
+  const std::int64_t unit = norm.pool != nullptr ? norm.pixels * norm.channels : period_of(norm);
+  parallel_parts(divide_up(values, unit), parts_of(values), [&](int part, Range units) {
+    work(part, Range{units.begin * unit, std::min(values, units.end * unit)});
   });
 }
 
@@ -136,7 +139,7 @@ template <class Add>
 void sum_by_channel(const Norm& norm, double* sums, const Add& add) {
   const std::int64_t period = period_of(norm);
   std::vector<std::vector<double>> totals(parts_of(norm.live_values()));
-  in_parts(norm.live_values(), period, [&](int part, Range range) {
+  in_parts(norm, *norm.live, [&](int part, Range range) {
     totals[part].resize(2 * period);
     add(range, totals[part].data());
   });
@@ -144,6 +147,44 @@ void sum_by_channel(const Norm& norm, double* sums, const Add& add) {
   for (const std::vector<double>& part : totals) {
     for (std::int64_t i = 0; i < 2 * period; ++i)
       sums[i / period * norm.channels + i % norm.channels] += part[i];
+  }
+}
+
+// Rows of pools, few enough that their values before the pool stay in the first-level cache. Those
+// are then never written to memory, and backward computes them again.
+struct Strip {
+  PoolShape shape;
+  std::int64_t start;         // in x
+  std::int64_t pooled_start;  // in y
+  Range values;               // from 0
+};
+
+std::int64_t rows_in_strip(const PoolShape& pool) {
+  constexpr std::int64_t kValuesInStrip = 2048;
+  return std::min<std::int64_t>(
+      pool.height, pool.pool_height * divide_up(kValuesInStrip, std::int64_t{pool.pool_height} *
+                                                                    pool.width * pool.channels));
+}
+
+std::int64_t strip_size(const PoolShape& pool) {
+  return rows_in_strip(pool) * pool.width * pool.channels;
+}
+
+template <class Visit>
+void for_each_strip(const PoolShape& pool, Range range, const Visit& visit) {
+  const std::int64_t row_size = std::int64_t{pool.width} * pool.channels;
+  const std::int64_t pooled_row_size = std::int64_t{pool.out_width()} * pool.channels;
+  const std::int64_t rows = rows_in_strip(pool);
+  for (std::int64_t n = range.begin / row_size / pool.height;
+       n < range.end / row_size / pool.height; ++n) {
+    for (std::int64_t top = 0; top < pool.height; top += rows) {
+      PoolShape shape = pool;
+      shape.height = static_cast<int>(std::min(rows, pool.height - top));
+      visit(Strip{shape,
+                  (n * pool.height + top) * row_size,
+                  (n * pool.out_height() + top / pool.pool_height) * pooled_row_size,
+                  {0, shape.height * row_size}});
+    }
   }
 }
 
@@ -160,12 +201,41 @@ std::vector<float> map_by_phase(const Norm& norm, const MapOf& map_of) {
   return map;
 }
 
-}  // namespace
+std::vector<float> forward_map_of(const Norm& norm, const double* sums) {
+  return map_by_phase(norm, [&](int channel) {
+    return forward_map(norm, moments_of(norm, sums, channel), channel);
+  });
+}
 
 HWY_EXPORT(forward_sums);
 HWY_EXPORT(forward_apply);
 HWY_EXPORT(backward_sums);
 HWY_EXPORT(backward_apply);
+
+// Calls work(pass, range) as if there were no pool.
+template <class Work>
+void without_pool(const Norm& norm, const NormBackward& pass, Range range, const Work& work) {
+  if (norm.pool == nullptr) {
+    work(pass, range);
+    return;
+  }
+  const std::vector<float> map = forward_map_of(norm, pass.forward_sums);
+  const Scratch y = scratch(strip_size(*norm.pool));
+  const Scratch y_gradient = scratch(strip_size(*norm.pool));
+  for_each_strip(*norm.pool, range, [&](const Strip& strip) {
+    const float* const x = pass.x + strip.start;
+    HWY_DYNAMIC_DISPATCH(forward_apply)(norm.activation, {.x = x, .y = y.get()}, map.data(),
+                                        strip.values, period_of(norm));
+    unpool_range(strip.shape, {0, 1}, pass.y_gradient + strip.pooled_start, y_gradient.get());
+    work({.x = x,
+          .y = y.get(),
+          .y_gradient = y_gradient.get(),
+          .x_gradient = pass.x_gradient + strip.start},
+         strip.values);
+  });
+}
+
+}  // namespace
 
 void norm_sums(Cpu /*cpu*/, const Norm& norm, const NormForward& pass) {
   sum_by_channel(norm, pass.sums, [&](Range range, double* totals) {
@@ -175,11 +245,21 @@ void norm_sums(Cpu /*cpu*/, const Norm& norm, const NormForward& pass) {
 }
 
 void norm_apply(Cpu /*cpu*/, const Norm& norm, const NormForward& pass) {
-  const auto map = map_by_phase(norm, [&](int channel) {
-    return forward_map(norm, moments_of(norm, pass.sums, channel), channel);
-  });
-  in_parts(norm.values(), period_of(norm), [&](int /*part*/, Range range) {
-    HWY_DYNAMIC_DISPATCH(forward_apply)(norm.activation, pass, map.data(), range, period_of(norm));
+  const std::vector<float> map = forward_map_of(norm, pass.sums);
+  const auto apply = [&](const NormForward& arrays, Range range) {
+    HWY_DYNAMIC_DISPATCH(forward_apply)(norm.activation, arrays, map.data(), range,
+                                        period_of(norm));
+  };
+  in_parts(norm, norm.batch, [&](int /*part*/, Range range) {
+    if (norm.pool == nullptr) {
+      apply(pass, range);
+      return;
+    }
+    const Scratch y = scratch(strip_size(*norm.pool));
+    for_each_strip(*norm.pool, range, [&](const Strip& strip) {
+      apply({.x = pass.x + strip.start, .y = y.get()}, strip.values);
+      pool_range(strip.shape, {0, 1}, y.get(), pass.y + strip.pooled_start);
+    });
   });
   for (int channel = 0; pass.sums != nullptr && channel < norm.channels; ++channel) {
     update_running(norm, moments_of(norm, pass.sums, channel), channel);
@@ -193,8 +273,10 @@ void norm_gradient_sums(Cpu /*cpu*/, const Norm& norm, const NormBackward& pass)
         static_cast<float>(moments_of(norm, pass.forward_sums, phase % norm.channels).mean);
   }
   sum_by_channel(norm, pass.sums, [&](Range range, double* totals) {
-    HWY_DYNAMIC_DISPATCH(backward_sums)(norm.activation, pass, means.data(), range, period_of(norm),
-                                        totals);
+    without_pool(norm, pass, range, [&](const NormBackward& arrays, Range values) {
+      HWY_DYNAMIC_DISPATCH(backward_sums)(norm.activation, arrays, means.data(), values,
+                                          period_of(norm), totals);
+    });
   });
   for (int channel = 0; channel < norm.channels; ++channel)
     store_parameter_gradients(norm, pass, channel);
@@ -203,8 +285,11 @@ void norm_gradient_sums(Cpu /*cpu*/, const Norm& norm, const NormBackward& pass)
 void norm_gradient_apply(Cpu /*cpu*/, const Norm& norm, const NormBackward& pass) {
   const auto map =
       map_by_phase(norm, [&](int channel) { return backward_map(norm, pass, channel); });
-  in_parts(norm.live_values(), period_of(norm), [&](int /*part*/, Range range) {
-    HWY_DYNAMIC_DISPATCH(backward_apply)(norm.activation, pass, map.data(), range, period_of(norm));
+  in_parts(norm, *norm.live, [&](int /*part*/, Range range) {
+    without_pool(norm, pass, range, [&](const NormBackward& arrays, Range values) {
+      HWY_DYNAMIC_DISPATCH(backward_apply)(norm.activation, arrays, map.data(), values,
+                                           period_of(norm));
+    });
   });
   for (float* gradient : {pass.x_gradient, pass.residual_gradient}) {
     if (gradient != nullptr)

@@ -1,6 +1,6 @@
 #include "hcnn/kernels/pool.hpp"
 
-#include "hcnn/base/parallel.hpp"
+#include "kernels/pool_range.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/pool.cpp"
@@ -62,16 +62,23 @@ namespace hcnn::kernels {
 HWY_EXPORT(pool_images);
 HWY_EXPORT(unpool_images);
 
+void pool_range(const PoolShape& shape, Range images, const float* input, float* output) {
+  HWY_DYNAMIC_DISPATCH(pool_images)(shape, images, input, output);
+}
+
+void unpool_range(const PoolShape& shape, Range images, const float* pooled, float* spread) {
+  HWY_DYNAMIC_DISPATCH(unpool_images)(shape, images, pooled, spread);
+}
+
 void pool(Cpu /*cpu*/, const PoolShape& shape, const float* input, float* output) {
-  parallel_parts(shape.batch, parts_for(shape.batch), [&](int /*part*/, Range images) {
-    HWY_DYNAMIC_DISPATCH(pool_images)(shape, images, input, output);
-  });
+  parallel_parts(shape.batch, parts_for(shape.batch),
+                 [&](int /*part*/, Range images) { pool_range(shape, images, input, output); });
 }
 
 void pool_gradient(Cpu /*cpu*/, const PoolShape& shape, const float* output_gradient,
                    float* input_gradient) {
   parallel_parts(shape.batch, parts_for(shape.batch), [&](int /*part*/, Range images) {
-    HWY_DYNAMIC_DISPATCH(unpool_images)(shape, images, output_gradient, input_gradient);
+    unpool_range(shape, images, output_gradient, input_gradient);
   });
 }
 

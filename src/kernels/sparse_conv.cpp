@@ -23,7 +23,7 @@ constexpr int kRun = kVectors == 1 ? 8 : 8 / kVectors;  // pixels whose sums sta
 
 // `table` is a slice's weights as [in + 1][taps][kChannelBlock], the last k-mer's being zeros.
 void gather_slice(const ConvShape& shape, Range images, int first_channel, const Pixel* image,
-                  const float* table, float* output) {
+                  const float* table, const float* map, float* output) {
   const std::int64_t channels = std::min(kChannelBlock, shape.out - first_channel);
   const std::int64_t kmer_step = std::int64_t{shape.taps()} * kChannelBlock;
   const std::int64_t pitch = divide_up(shape.width, kRun) * kRun + shape.kernel_width - 1;
@@ -58,8 +58,13 @@ void gather_slice(const ConvShape& shape, Range images, int first_channel, const
         for (int i = 0; i < kRun * kVectors; ++i) {
           const std::int64_t pixel = i / kVectors;
           const std::int64_t lane = i % kVectors * kLanes;
-          if (x + pixel < shape.width && lane < channels)
-            store(sums[i], to + pixel * shape.out + lane, channels - lane);
+          if (x + pixel >= shape.width || lane >= channels) continue;
+          if (map != nullptr) {
+            const float* const factors = map + first_channel + lane;
+            sums[i] = hn::MulAdd(sums[i], load(factors, channels - lane),
+                                 load(factors + shape.out, channels - lane));
+          }
+          store(sums[i], to + pixel * shape.out + lane, channels - lane);
         }
       }
     }
@@ -142,7 +147,7 @@ HWY_EXPORT(gather_slice);
 HWY_EXPORT(scatter_slice);
 
 void gather(Cpu /*cpu*/, const ConvShape& shape, const Pixel* image, const float* weights,
-            float* output) {
+            float* output, const float* map) {
   const Tasks tasks = tasks_of(shape);
   parallel_for(tasks.slices * tasks.shares, [&](std::int64_t task) {
     const auto first_channel = static_cast<int>(task / tasks.shares * kChannelBlock);
@@ -153,7 +158,8 @@ void gather(Cpu /*cpu*/, const ConvShape& shape, const Pixel* image, const float
                                &table[(kmer * shape.taps() + tap) * kChannelBlock]);
                  });
     const Range images = share_of(shape.batch, task % tasks.shares, tasks.shares);
-    HWY_DYNAMIC_DISPATCH(gather_slice)(shape, images, first_channel, image, table.get(), output);
+    HWY_DYNAMIC_DISPATCH(gather_slice)(shape, images, first_channel, image, table.get(), map,
+                                       output);
   });
 }
 

@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <numbers>
+
 #include "hcnn/kernels/conv.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -35,6 +37,24 @@ HWY_INLINE void store(Vector vector, float* to, std::int64_t left) {
   } else {
     hn::StoreN(vector, kTag, to, left);
   }
+}
+
+// e^x to 3 parts in 10^7 near 0, with x held between -80 and 80: 2^n times a polynomial in the
+// rest. Highway's own takes twice the work, for ranges that activations have no use for. NaN stays
+// NaN.
+HWY_INLINE Vector exponential(Vector x) {
+  const hn::RebindToSigned<Tag> integers;
+  constexpr float kRounder = 12582912;  // 1.5 * 2^23: a sum with it has n in its lowest bits
+  x = hn::IfThenElse(hn::Gt(hn::Abs(x), splat(80)), hn::CopySign(splat(80), x), x);
+  const Vector shifted = hn::MulAdd(x, splat(std::numbers::log2e_v<float>), splat(kRounder));
+  const Vector rest =
+      hn::NegMulAdd(hn::Sub(shifted, splat(kRounder)), splat(std::numbers::ln2_v<float>), x);
+  Vector sum = splat(1.0F / 720);
+  for (const float term : {1.0F / 120, 1.0F / 24, 1.0F / 6, 0.5F, 1.0F, 1.0F})
+    sum = hn::MulAdd(sum, rest, splat(term));
+  const auto power =
+      hn::Add(hn::ShiftLeft<23>(hn::BitCast(integers, shifted)), hn::BitCast(integers, splat(1)));
+  return hn::Mul(sum, hn::BitCast(kTag, power));
 }
 
 }  // namespace hcnn::kernels::HWY_NAMESPACE

@@ -10,36 +10,41 @@
 namespace hcnn::kernels::winograd {
 namespace {
 
-constexpr int kTaps = kKernel * kKernel;
 constexpr std::int64_t kTilesInBlock = 32;
 
-// What a kernel's tap contributes to a point, along one axis.
-double tap_weight(int point, int tap) {
-  if (point == kSide - 1) return tap == kKernel - 1 ? 1 : 0;
-  double weight = std::pow(kRoots[point], tap);
+// What a tap of `taps` contributes to a point, along one axis.
+double tap_weight(int point, int tap, int taps) {
+  if (point == kSide - 1) return tap == taps - 1 ? 1 : 0;
+  double weight = 1;
+  for (int power = 0; power < tap; ++power) weight *= kRoots[point];
   for (int other = 0; other < kSide - 1; ++other) {
     if (other != point) weight /= kRoots[point] - kRoots[other];
   }
   return weight;
 }
 
-// [kPoints][kTaps]: the same over both axes.
-const float* kernel_transform() {
-  static const auto matrix = [] {
-    std::array<float, std::size_t{kPoints} * kTaps> weights{};
-    for (int point = 0; point < kPoints; ++point) {
-      for (int tap = 0; tap < kTaps; ++tap) {
-        weights[point * kTaps + tap] = static_cast<float>(tap_weight(point / kSide, tap / kKernel) *
-                                                          tap_weight(point % kSide, tap % kKernel));
-      }
+// [kPoints][taps]: the same over both axes.
+std::vector<float> kernel_transform(const ConvShape& shape) {
+  const int height = folds(shape) ? kFoldedKernel : kKernel;
+  const int pitch = folds(shape) ? kTile : kKernel;
+  std::vector<float> matrix(std::size_t{kPoints} * shape.taps());
+  for (int tap = 0; tap < shape.taps(); ++tap) {
+    const int line = std::min(tap / pitch, height - 1);
+    std::array<double, kSide> along{};
+    for (int point = 0; point < kSide; ++point)
+      along[point] = tap_weight(point, tap - line * pitch, kKernel);
+    for (int row = 0; row < kSide; ++row) {
+      const double down = tap_weight(row, line, height);
+      for (int column = 0; column < kSide; ++column)
+        matrix[(row * kSide + column) * shape.taps() + tap] =
+            static_cast<float>(down * along[column]);
     }
-    return weights;
-  }();
-  return matrix.data();
+  }
+  return matrix;
 }
 
 std::int64_t tile_count(const ConvShape& shape) {
-  return shape.batch * divide_up(shape.height, kTile) * divide_up(shape.width, kTile);
+  return shape.batch * tiles_down(shape) * tiles_across(shape);
 }
 
 // The extra cache line keeps the 64 points out of each other's cache sets.
@@ -57,15 +62,18 @@ void for_each_block(const ConvShape& shape, Range tiles, const Work& work) {
 }  // namespace
 
 bool serves(const ConvShape& shape) {
-  return shape.kernel_height == kKernel && shape.kernel_width == kKernel &&
-         shape.in % kChannelBlock == 0 && shape.out % kChannelBlock == 0;
+  constexpr int kFewestFolded = 9;  // a shorter row is quicker directly
+  const bool fits = folds(shape)
+                        ? shape.taps() >= kFewestFolded && shape.taps() <= kKernel * kKernel
+                        : shape.kernel_height == kKernel && shape.kernel_width == kKernel;
+  return fits && shape.in % kChannelBlock == 0 && shape.out % kChannelBlock == 0;
 }
 
 void convolve(const ConvShape& shape, const float* input, const float* weights, float* output) {
   const std::int64_t pairs = std::int64_t{shape.in} * shape.out;
   const Scratch kernel = scratch(kPoints * pairs);
-  multiply({.rows = grid_offsets(kPoints, kTaps), .depth = kTaps, .columns = pairs},
-           kernel_transform(), weights, kernel.get());
+  multiply({.rows = grid_offsets(kPoints, shape.taps()), .depth = shape.taps(), .columns = pairs},
+           kernel_transform(shape).data(), weights, kernel.get());
 
   const std::int64_t step = point_step(shape);
   const auto rows = grid_offsets(kTilesInBlock, shape.in);
@@ -109,9 +117,11 @@ void weight_gradient(const ConvShape& shape, const float* input, const float* ou
           }
         });
       });
-  multiply(
-      {.rows = grid_offsets(kTaps, 1), .depth = kPoints, .depth_step = kTaps, .columns = pairs},
-      kernel_transform(), total.get(), weight_gradient);
+  multiply({.rows = grid_offsets(shape.taps(), 1),
+            .depth = kPoints,
+            .depth_step = shape.taps(),
+            .columns = pairs},
+           kernel_transform(shape).data(), total.get(), weight_gradient);
 }
 
 }  // namespace hcnn::kernels::winograd

@@ -1,4 +1,5 @@
 // 5 x 5 convolutions by Winograd's F(4 x 4, 5 x 5): 64 products for a tile that directly takes 400.
+// Rows of up to 25 taps are folded into squares, and take 64 products for 12 pixels.
 #pragma once
 
 #include "hcnn/kernels/conv.hpp"

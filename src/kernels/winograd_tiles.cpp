@@ -1,5 +1,7 @@
 #include "kernels/winograd_tiles.hpp"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/winograd_tiles.cpp"
 #include <hwy/foreach_target.h>
@@ -11,6 +13,7 @@ namespace hcnn::kernels::HWY_NAMESPACE {
 namespace {
 
 using winograd::Block;
+using winograd::kFoldedTile;
 using winograd::kRoots;
 using winograd::kSide;
 using winograd::kTile;
@@ -41,14 +44,15 @@ struct InputToPoints {
 };
 
 // Output i is the sum of p^i times the value at p.
+template <int Tile>
 struct PointsToOutput {
   static constexpr int kFrom = kSide;
-  static constexpr int kTo = kTile;
+  static constexpr int kTo = Tile;
 
   HWY_INLINE static void apply(const Vector* points, Vector* y) {
     y[0] = points[0];
     y[1] = y[2] = splat(0);
-    y[3] = points[7];
+    y[Tile - 1] = points[7];
     for (int pair = 0; pair < 3; ++pair) {
       const auto p = static_cast<float>(kRoots[2 * pair + 1]);
       const Vector even = hn::Add(points[2 * pair + 1], points[2 * pair + 2]);
@@ -56,22 +60,23 @@ struct PointsToOutput {
       y[0] = hn::Add(even, y[0]);
       y[1] = hn::MulAdd(splat(p), odd, y[1]);
       y[2] = hn::MulAdd(splat(p * p), even, y[2]);
-      y[3] = hn::MulAdd(splat(p * p * p), odd, y[3]);
+      if constexpr (Tile == 4) y[3] = hn::MulAdd(splat(p * p * p), odd, y[3]);
     }
   }
 };
 
+template <int Tile>
 struct GradientToPoints {
-  static constexpr int kFrom = kTile;
+  static constexpr int kFrom = Tile;
   static constexpr int kTo = kSide;
 
   HWY_INLINE static void apply(const Vector* y, Vector* points) {
     points[0] = y[0];
-    points[7] = y[3];
+    points[7] = y[Tile - 1];
     for (int pair = 0; pair < 3; ++pair) {
       const auto p = static_cast<float>(kRoots[2 * pair + 1]);
       const Vector even = hn::MulAdd(splat(p * p), y[2], y[0]);
-      const Vector odd = hn::MulAdd(splat(p * p), y[3], y[1]);
+      const Vector odd = Tile == 4 ? hn::MulAdd(splat(p * p), y[Tile - 1], y[1]) : y[1];
       points[2 * pair + 1] = hn::MulAdd(splat(p), odd, even);
       points[2 * pair + 2] = hn::NegMulAdd(splat(p), odd, even);
     }
@@ -81,15 +86,15 @@ struct GradientToPoints {
 // One tile's square of an image. Outside the image it reads zeros and drops what is written.
 template <class Float>
 struct Patch {
-  Float* image;
-  std::int64_t top, left, height, width, channels;
+  Float* images;
+  std::int64_t corner, row_step, channels;
+  std::uint64_t inside;  // a bit for each row and column
 
   [[nodiscard]] HWY_INLINE bool holds(int row, int column) const {
-    return static_cast<std::uint64_t>(top + row) < static_cast<std::uint64_t>(height) &&
-           static_cast<std::uint64_t>(left + column) < static_cast<std::uint64_t>(width);
+    return (inside >> (row * kSide + column) & 1) != 0;
   }
   [[nodiscard]] HWY_INLINE Float* at(int row, int column) const {
-    return image + ((top + row) * width + left + column) * channels;
+    return images + (corner + row * row_step + column * channels);
   }
 };
 
@@ -105,62 +110,81 @@ struct Points {
 };
 
 template <class Float>
-Patch<Float> patch_of(const ConvShape& shape, std::int64_t tile, Float* images, int channels,
-                      int top, int left) {
-  const int across = divide_up(shape.width, kTile);
-  const int down = divide_up(shape.height, kTile);
-  return {images + tile / across / down * shape.pixels() * channels,
-          tile / across % down * kTile - top,
-          tile % across * kTile - left,
-          shape.height,
-          shape.width,
-          channels};
+Patch<Float> patch_of(const ConvShape& shape, std::int64_t tile, Float* images,
+                      std::int64_t channels, int above, int before) {
+  const bool folded = winograd::folds(shape);
+  const int across = winograd::tiles_across(shape);
+  const int down = winograd::tiles_down(shape);
+  const std::int64_t top = tile / across % down * (folded ? 1 : kTile) - above;
+  const std::int64_t left = tile % across * (folded ? kFoldedTile * kTile : kTile) - before;
+  std::uint64_t inside = 0;
+  for (std::int64_t row = 0; row < kSide; ++row) {
+    const std::int64_t y = folded ? top : top + row;
+    const std::int64_t x = folded ? left + row * kTile : left;
+    const auto columns_before = [&](std::int64_t end) {
+      return (1U << std::clamp<std::int64_t>(end - x, 0, kSide)) - 1;
+    };
+    if (y >= 0 && y < shape.height)
+      inside |= std::uint64_t{columns_before(shape.width) & ~columns_before(0)} << row * kSide;
+  }
+  return {images, ((tile / across / down * shape.height + top) * shape.width + left) * channels,
+          (folded ? kTile : shape.width) * channels, channels, inside};
 }
 
-template <class Transform, class From, class To>
+template <class Down, class Along, class From, class To>
 HWY_INLINE void transform_tile(const From from, const To to, int channels) {
   for (std::int64_t channel = 0; channel < channels; channel += kLanes) {
-    Vector half[Transform::kFrom][Transform::kTo];
-    Vector line[Transform::kFrom];
-    for (int row = 0; row < Transform::kFrom; ++row) {
+    Vector half[Down::kFrom][Along::kTo];
+    Vector line[kSide];
+    for (int row = 0; row < Down::kFrom; ++row) {
 #pragma GCC unroll 8
-      for (int i = 0; i < Transform::kFrom; ++i) {
+      for (int i = 0; i < Along::kFrom; ++i)
         line[i] = from.holds(row, i) ? load(from.at(row, i) + channel) : splat(0);
-      }
-      Transform::apply(line, half[row]);
+      Along::apply(line, half[row]);
     }
-    for (int column = 0; column < Transform::kTo; ++column) {
-      Vector result[Transform::kTo];
+    for (int column = 0; column < Along::kTo; ++column) {
+      Vector result[Down::kTo];
 #pragma GCC unroll 8
-      for (int i = 0; i < Transform::kFrom; ++i) line[i] = half[i][column];
-      Transform::apply(line, result);
+      for (int i = 0; i < Down::kFrom; ++i) line[i] = half[i][column];
+      Down::apply(line, result);
 #pragma GCC unroll 8
-      for (int i = 0; i < Transform::kTo; ++i) {
+      for (int i = 0; i < Down::kTo; ++i) {
         if (to.holds(i, column)) store(result[i], to.at(i, column) + channel);
       }
     }
   }
 }
 
+// Between points and the tile itself, which is lower if it is folded.
+template <template <int> class Transform, class From, class To>
+HWY_INLINE void transform_own(const ConvShape& shape, const From from, const To to) {
+  if (winograd::folds(shape)) {
+    transform_tile<Transform<kFoldedTile>, Transform<kTile>>(from, to, shape.out);
+  } else {
+    transform_tile<Transform<kTile>, Transform<kTile>>(from, to, shape.out);
+  }
+}
+
 void input_tiles(const ConvShape& shape, const Block& block, const float* input, float* points) {
   for (std::int64_t tile = block.tiles.begin; tile < block.tiles.end; ++tile, points += shape.in) {
-    transform_tile<InputToPoints>(patch_of(shape, tile, input, shape.in, shape.top, shape.left),
-                                  Points<float>{points, block.point_step}, shape.in);
+    transform_tile<InputToPoints, InputToPoints>(
+        patch_of(shape, tile, input, shape.in, shape.top, shape.left),
+        Points<float>{points, block.point_step}, shape.in);
   }
 }
 
 void output_tiles(const ConvShape& shape, const Block& block, const float* points, float* output) {
   for (std::int64_t tile = block.tiles.begin; tile < block.tiles.end; ++tile, points += shape.out) {
-    transform_tile<PointsToOutput>(Points<const float>{points, block.point_step},
-                                   patch_of(shape, tile, output, shape.out, 0, 0), shape.out);
+    transform_own<PointsToOutput>(shape, Points<const float>{points, block.point_step},
+                                  patch_of(shape, tile, output, shape.out, 0, 0));
   }
 }
 
 void gradient_tiles(const ConvShape& shape, const Block& block, const float* gradient,
                     float* points) {
   for (std::int64_t tile = block.tiles.begin; tile < block.tiles.end; ++tile, points += shape.out) {
-    transform_tile<GradientToPoints>(patch_of(shape, tile, gradient, shape.out, 0, 0),
-                                     Points<float>{points, block.point_step}, shape.out);
+    transform_own<GradientToPoints>(shape, patch_of(shape, tile, gradient, shape.out, 0, 0),
+                                    Points<float>{points, block.point_step});
   }
 }
 

@@ -17,6 +17,20 @@ inline constexpr int kPoints = kSide * kSide;
 // Where polynomials are evaluated along each axis. The eighth point is infinity.
 inline constexpr std::array<double, kSide - 1> kRoots{0, 1, -1, 2, -2, 0.5, -0.5};
 
+// A row is read as lines that begin kTile pixels apart and overlap. Tap 4 a + b is then tap (a, b)
+// of a kernel 6 high and 5 wide, whose tiles are 3 lines of 4 pixels.
+inline constexpr int kFoldedKernel = 6;
+inline constexpr int kFoldedTile = kSide - kFoldedKernel + 1;
+
+inline bool folds(const ConvShape& shape) { return shape.kernel_height == 1; }
+
+inline int tiles_across(const ConvShape& shape) {
+  return divide_up(shape.width, folds(shape) ? kFoldedTile * kTile : kTile);
+}
+inline int tiles_down(const ConvShape& shape) {
+  return divide_up(shape.height, folds(shape) ? 1 : kTile);
+}
+
 // Tiles are numbered through the batch, row by row. A block of them, transformed, is
 // [point][tile][channel], with `point_step` floats from one point to the next.
 struct Block {

@@ -48,6 +48,7 @@ struct Saved {
   NormTensors tensors;
   Activation activation;
   bool has_residual;
+  std::optional<kernels::PoolShape> pool;
   Tensor x, y, sums;
 
   [[nodiscard]] kernels::Norm norm() const {
@@ -59,7 +60,8 @@ struct Saved {
             .weight = pointer_to(tensors.weight),
             .bias = pointer_to(tensors.bias),
             .running_mean = pointer_to(tensors.running_mean),
-            .running_variance = pointer_to(tensors.running_variance)};
+            .running_variance = pointer_to(tensors.running_variance),
+            .pool = pool ? &*pool : nullptr};
   }
 };
 
@@ -87,14 +89,18 @@ std::vector<Tensor> backward(const Saved& saved, const Tensor& y_gradient) {
   return gradients;
 }
 
-}  // namespace
-
-Tensor batch_norm(const Pass& pass, const Tensor& x, const NormTensors& norm, Activation activation,
-                  const Tensor& residual) {
-  if (pass.form == Form::plain) return plain_batch_norm(pass, x, norm, activation, residual);
-
+Tensor tuned_batch_norm(const Pass& pass, const Tensor& x, const NormTensors& norm,
+                        Activation activation, const Tensor& residual,
+                        std::optional<kernels::PoolShape> pool) {
   Saved saved{
-      pass, norm, activation, residual.defined(), x.detach().contiguous(), x.new_empty(x.sizes())};
+      pass,
+      norm,
+      activation,
+      residual.defined(),
+      pool,
+      x.detach().contiguous(),
+      pool ? x.new_empty({pool->batch, pool->out_height(), pool->out_width(), pool->channels})
+           : x.new_empty(x.sizes())};
   if (pass.training())
     saved.sums = x.new_empty({2 * x.size(3) + 1}, x.options().dtype(at::kDouble));
   const Tensor added = residual.defined() ? residual.detach().contiguous() : residual;
@@ -110,10 +116,27 @@ Tensor batch_norm(const Pass& pass, const Tensor& x, const NormTensors& norm, Ac
     kernels::norm_apply(device, saved.norm(), arrays);
   });
   if (!pass.training()) return saved.y;
+  const Tensor y = saved.y;
+  if (pool || activation == Activation::none) saved.y.reset();
   std::vector inputs{x, norm.weight, norm.bias};
   if (residual.defined()) inputs.push_back(residual);
-  return with_gradient(saved.y, inputs,
+  return with_gradient(y, inputs,
                        [saved](const Tensor& gradient) { return backward(saved, gradient); });
+}
+
+}  // namespace
+
+Tensor batch_norm(const Pass& pass, const Tensor& x, const NormTensors& norm, Activation activation,
+                  const Tensor& residual) {
+  if (pass.form == Form::plain) return plain_batch_norm(pass, x, norm, activation, residual);
+  return tuned_batch_norm(pass, x, norm, activation, residual, std::nullopt);
+}
+
+Tensor pooled_batch_norm(const Pass& pass, const Tensor& x, const NormTensors& norm,
+                         Activation activation, Extent size, Pooling pooling) {
+  if (pass.form == Form::plain || !x.is_cpu() || pooling != Pooling::average)
+    return pool(pass, batch_norm(pass, x, norm, activation), size, pooling);
+  return tuned_batch_norm(pass, x, norm, activation, {}, pool_shape(x, size));
 }
 
 }  // namespace hcnn::nn

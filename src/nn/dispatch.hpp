@@ -4,7 +4,9 @@
 #include <ATen/core/Tensor.h>
 
 #include "hcnn/kernels/device.hpp"
+#include "hcnn/kernels/pool.hpp"
 #include "hcnn/nn/gpu.hpp"
+#include "hcnn/nn/ops.hpp"
 
 namespace hcnn::nn {
 
@@ -35,6 +37,15 @@ T* pointer_to(const at::Tensor& tensor) {
 
 inline int extent_of(const at::Tensor& tensor, int axis) {
   return static_cast<int>(tensor.size(axis));
+}
+
+inline kernels::PoolShape pool_shape(const at::Tensor& x, Extent size) {
+  return {.batch = x.size(0),
+          .height = extent_of(x, 1),
+          .width = extent_of(x, 2),
+          .channels = extent_of(x, 3),
+          .pool_height = std::min(size.height, extent_of(x, 1)),
+          .pool_width = std::min(size.width, extent_of(x, 2))};
 }
 
 // [batch, height, width, channels] as ATen's [batch, channels, height, width], and back. No copy.

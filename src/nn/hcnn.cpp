@@ -32,10 +32,23 @@ class Builder {
     return {*parameters_, name, channels, spec_->architecture.activation};
   }
 
-  Layer pool() {
-    const Extent cells = square(2);
-    size_ = {divide_up(size_.height, cells.height), divide_up(size_.width, cells.width)};
-    return pool_layer(cells, spec_->architecture.pooling);
+  Layer first_conv() {
+    const Architecture& shape = spec_->architecture;
+    const Tensor& weight = declare_sparse_conv(*parameters_, "conv1", square(shape.conv1_kernel),
+                                               spec_->encoding.channels(), shape.conv1_channels);
+    const NormLayer after = norm("norm1", shape.conv1_channels);
+    return [&weight, after](const Pass& pass, const Tensor& image) {
+      return normed_sparse_conv(pass, image, weight, after.tensors());
+    };
+  }
+
+  Layer pool() { return pool_layer(shrink(), spec_->architecture.pooling); }
+
+  Layer pooled_norm(const std::string& name, int channels) {
+    return [before = norm(name, channels), cells = shrink(), shape = spec_->architecture](
+               const Pass& pass, const Tensor& x) {
+      return pooled_batch_norm(pass, x, before.tensors(), shape.activation, cells, shape.pooling);
+    };
   }
 
   // The paper's computational block: two residual blocks and the input, summed.
@@ -45,13 +58,19 @@ class Builder {
     const Layer skip = shortcut(name, in);
     const NormLayer last = norm(name + ".norm", kBlockChannels);
     return [=](const Pass& pass, const Tensor& x) {
-      const Tensor sum = first(pass, x);
-      const Tensor both = sum.add(second(pass, x));
-      return last(pass, both.add(skip(pass, x)));
+      const Tensor one = first(pass, x);
+      const Tensor both = one.add(second(pass, x));
+      return last(pass, both.add_(skip(pass, x)));
     };
   }
 
  private:
+  // Returns a pool's cells.
+  Extent shrink() {
+    const Extent cells = square(2);
+    size_ = {divide_up(size_.height, cells.height), divide_up(size_.width, cells.width)};
+    return cells;
+  }
   Layer shortcut(const std::string& name, int in) {
     return in == kBlockChannels ? chain({}) : conv(name + ".shortcut", 1, in, kBlockChannels);
   }
@@ -79,12 +98,9 @@ Layer build_hcnn(const Spec& spec, Parameters& parameters) {
   const Architecture& shape = spec.architecture;
   Builder add(spec, parameters);
   return chain({
-      sparse_conv_layer(parameters, "conv1", add.square(shape.conv1_kernel),
-                        spec.encoding.channels(), shape.conv1_channels),
-      NormLayer(parameters, "norm1", shape.conv1_channels, Activation::none),
+      add.first_conv(),
       add.conv("conv2", shape.conv2_kernel, shape.conv1_channels, shape.conv2_channels),
-      add.norm("norm2", shape.conv2_channels),
-      add.pool(),
+      add.pooled_norm("norm2", shape.conv2_channels),
       add.block("block1", shape.conv2_channels, {8, 4, 4, 3}),
       add.block("block2", kBlockChannels, {3, 3, 3, 3}),
       add.pool(),
@@ -92,8 +108,7 @@ Layer build_hcnn(const Spec& spec, Parameters& parameters) {
       add.block("block4", kBlockChannels, {2, 2, 2, 2}),
       add.block("block5", kBlockChannels, {3, 2, 2, 3}),
       add.pool(),
-      add.norm("norm3", kBlockChannels),
-      add.pool(),
+      add.pooled_norm("norm3", kBlockChannels),
       flatten_layer(),
       linear_layer(parameters, "linear1", add.pixels() * kBlockChannels, 100),
       activation_layer(shape.activation),

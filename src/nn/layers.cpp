@@ -23,14 +23,12 @@ const Tensor& declare_uniform(Parameters& parameters, std::string name,
   return parameters.declare({std::move(name), Kind::undecayed, std::move(shape), draw});
 }
 
-Layer sparse_conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in,
-                        int out) {
-  const Tensor& weight = parameters.declare({name + ".weight",
-                                             Kind::decayed,
-                                             {kernel.height, kernel.width, in, out},
-                                             conv_draw(kernel, out)});
-  return
-      [&weight](const Pass& pass, const Tensor& image) { return sparse_conv(pass, image, weight); };
+const Tensor& declare_sparse_conv(Parameters& parameters, const std::string& name, Extent kernel,
+                                  int in, int out) {
+  return parameters.declare({name + ".weight",
+                             Kind::decayed,
+                             {kernel.height, kernel.width, in, out},
+                             conv_draw(kernel, out)});
 }
 
 Layer conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in, int out) {

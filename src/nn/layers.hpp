@@ -15,8 +15,8 @@ inline auto constant(double value) {
 const Tensor& declare_uniform(Parameters& parameters, std::string name,
                               std::vector<std::int64_t> shape, int inputs);
 
-Layer sparse_conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in,
-                        int out);
+const Tensor& declare_sparse_conv(Parameters& parameters, const std::string& name, Extent kernel,
+                                  int in, int out);
 Layer conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in, int out);
 Layer linear_layer(Parameters& parameters, const std::string& name, int in, int out);
 Layer pool_layer(Extent size, Pooling pooling);
@@ -32,8 +32,10 @@ class NormLayer {
   NormLayer(Parameters& parameters, const std::string& name, int channels, Activation activation);
 
   Tensor operator()(const Pass& pass, const Tensor& x, const Tensor& residual = {}) const {
-    return batch_norm(pass, x, {*weight_, *bias_, *mean_, *variance_}, activation_, residual);
+    return batch_norm(pass, x, tensors(), activation_, residual);
   }
+
+  [[nodiscard]] NormTensors tensors() const { return {*weight_, *bias_, *mean_, *variance_}; }
 
  private:
   const Tensor* weight_;

@@ -1,5 +1,6 @@
 #include "hcnn/kernels/lstm.hpp"
 
+#include <ATen/core/grad_mode.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/lstm_cell.h>
@@ -38,9 +39,12 @@ Tensor lstm(const Pass& pass, const Tensor& x, const LstmTensors& weights, bool 
 
   const Tensor all = at::cat({weights.input, weights.recurrent, weights.bias.unsqueeze(1)}, 1);
   const Tensor transposed = at::constant_pad_nd(all, {0, shape.joined() - all.size(1)});
-  const std::array kept{x.new_empty({shape.steps, shape.batch, shape.joined()}),
-                        x.new_empty({shape.steps, shape.batch, shape.gates()}),
-                        x.new_empty({shape.steps + 1, shape.batch, shape.hidden})};
+  std::array<Tensor, 3> kept;
+  if (at::GradMode::is_enabled()) {
+    kept = {x.new_empty({shape.steps, shape.batch, shape.joined()}),
+            x.new_empty({shape.steps, shape.batch, shape.gates()}),
+            x.new_empty({shape.steps + 1, shape.batch, shape.hidden})};
+  }
   const kernels::LstmTape tape{pointer_to(kept[0]), pointer_to(kept[1]), pointer_to(kept[2])};
   const Tensor y = x.new_empty({shape.batch, shape.steps, shape.hidden});
   kernels::lstm(kernels::Cpu{}, shape, tape, pointer_to(x.contiguous()),

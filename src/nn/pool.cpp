@@ -10,12 +10,7 @@
 namespace hcnn::nn {
 
 Tensor pool(const Pass& pass, const Tensor& x, Extent size, Pooling pooling) {
-  const kernels::PoolShape shape{.batch = x.size(0),
-                                 .height = extent_of(x, 1),
-                                 .width = extent_of(x, 2),
-                                 .channels = extent_of(x, 3),
-                                 .pool_height = std::min(size.height, extent_of(x, 1)),
-                                 .pool_width = std::min(size.width, extent_of(x, 2))};
+  const kernels::PoolShape shape = pool_shape(x, size);
   const std::array<std::int64_t, 2> cells{shape.pool_height, shape.pool_width};
   if (pooling == Pooling::max)
     return channels_last(

@@ -33,6 +33,7 @@ class PooledAllocator final : public c10::Allocator {
 };
 
 void start_cpu(int threads) {
+  kernels::limit_instruction_set();
   at::set_num_threads(threads);
   set_thread_count(threads);
   static PooledAllocator allocator;

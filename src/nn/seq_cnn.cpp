@@ -12,11 +12,10 @@ namespace {
 constexpr int kFirstChannels = 60;
 constexpr int kSecondChannels = 30;
 
-// The largest of each three values `spacing` apart, every `stride` values, as far as they exist.
-Tensor largest_of_three(const Tensor& x, int stride, int spacing) {
-  const std::int64_t cells = std::min<std::int64_t>(3, divide_up(x.size(2), spacing));
-  return channels_last(at::max_pool2d(channels_first(x), {1, cells}, {1, stride}, {0, 0},
-                                      {1, spacing}, /*ceil_mode=*/true));
+// The largest of each three values, at every second, as far as they exist.
+Tensor largest_of_three(const Tensor& x) {
+  return channels_last(at::max_pool2d(x, {1, std::min<std::int64_t>(3, x.size(3))}, {1, 2}, {0, 0},
+                                      {1, 1}, /*ceil_mode=*/true));
 }
 
 }  // namespace
@@ -32,13 +31,12 @@ Layer build_seq_cnn(const Spec& spec, Parameters& parameters) {
   const Tensor& bias2 =
       declare_uniform(parameters, "conv2.bias", {kSecondChannels}, 5 * kFirstChannels);
   const Layer convolutions = [&, activation](const Pass& pass, const Tensor& image) {
-    // The pool takes conv 1's stride of 2 upon itself. It also comes before the bias and the
-    // activation, which keep the order of values, so that they see a sixth as many.
+    // The pool comes before the bias and the activation, which keep the order of values.
     const Tensor first =
-        activate(largest_of_three(sparse_conv(pass, image, weight1), 6, 2).add(bias1), activation);
+        activate(max_sparse_conv(pass, image, weight1, 2, 3).add(bias1), activation);
     const Tensor second = at::conv2d(channels_first(first), channels_first(weight2), bias2, {1, 2},
                                      at::IntArrayRef{0, 2});
-    return activate(largest_of_three(channels_last(second), 2, 1), activation);
+    return activate(largest_of_three(second), activation);
   };
   const int positions = std::max(1, divide_up(divide_up(spec.encoding.kmers(), 6), 2) / 2);
   return chain({convolutions, flatten_layer(), dropout_layer(spec.architecture.dropout, 1),

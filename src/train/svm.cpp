@@ -106,7 +106,9 @@ Fitted fit_svm(const nn::Spec& spec, const nn::Device& device, const TrainingDat
   double best_accuracy = -1;
   const std::int64_t all = std::min(nn::svm_feature_count(spec.encoding), kMostFeatures);
   for (const std::int64_t features : {divide_up(all, 4), divide_up(all, 2), all}) {
-    for (const double cost : {1, 4}) {
+    // Weights raise the cost of a rare class, whose few records would then be learned by heart.
+    for (const double cost :
+         job.settings.balanced ? std::vector{1.0 / 16, 0.25, 1.0} : std::vector{1.0, 4.0}) {
       const double accuracy = judge(*points.fit(spec, device, {features, cost},
                                                 std::min(points.size(), kSearchWindows)))
                                   .accuracy;

@@ -95,6 +95,41 @@ TEST_P(Forms, WinogradConv) {
   expect_convs_agree(at::randn({7, 16, 32, 64}), at::randn({64, 5, 5, 64}));
 }
 
+TEST_P(Forms, FoldedWinogradConv) {
+  for (const int taps : {9, 16, 24, 25, 25}) {
+    const int in = one_of({16, 64});
+    expect_convs_agree(at::randn({from_one_to(5), from_one_to(2), from_one_to(150), in}),
+                       at::randn({one_of({16, 64}), 1, taps, in}));
+  }
+}
+
+TEST_P(Forms, MaxSparseConv) {
+  for (int trial = 0; trial < 16; ++trial) {
+    const Tensor weight = at::randn({1, from_one_to(8), one_of({4, 256}), one_of({5, 16, 60})});
+    const Tensor image =
+        at::randint(weight.size(2) + 1, {from_one_to(5), 1, from_one_to(40)}, at::kShort);
+    const int stride = from_one_to(3);
+    const int cells = from_one_to(4);
+    expect_forms_agree(
+        [&](const nn::Pass& pass, const Tensors& in) {
+          return Tensors{nn::max_sparse_conv(pass, in[0], in[1], stride, cells)};
+        },
+        {image, weight});
+  }
+}
+
+TEST_P(Forms, SparseConvWithItsNormFoldedIn) {
+  for (const int out : {5, 37, 64}) {
+    expect_forms_agree(
+        [](const nn::Pass& pass, const Tensors& in) {
+          const at::NoGradGuard no_gradients;
+          return Tensors{nn::normed_sparse_conv(pass, in[0], in[1], {in[2], in[3], in[4], in[5]})};
+        },
+        {at::randint(17, {3, 5, 11}, at::kShort), at::randn({3, 4, 16, out}), at::randn({out}),
+         at::randn({out}), at::randn({out}), at::randn({out}).abs()});
+  }
+}
+
 TEST_P(Forms, BatchNorm) {
   const auto solo = solo_communicator();
   for (int trial = 0; trial < 32; ++trial) {
@@ -105,6 +140,7 @@ TEST_P(Forms, BatchNorm) {
     const auto activation = static_cast<nn::Activation>(trial % 5 % 4);
     Tensors inputs{x, at::randn({channels}), at::randn({channels})};
     if (trial % 3 == 0) inputs.push_back(at::randn(x.sizes()));
+    const nn::Extent cells{from_one_to(3), from_one_to(4)};
     SCOPED_TRACE(testing::Message() << "trial " << trial << x.sizes());
     expect_forms_agree(
         [&](nn::Pass pass, const Tensors& in) {
@@ -115,8 +151,10 @@ TEST_P(Forms, BatchNorm) {
           }
           const nn::NormTensors norm{in[1], in[2], in[1].new_full({channels}, 0.3),
                                      in[1].new_full({channels}, 2)};
-          const Tensor y =
-              nn::batch_norm(pass, in[0], norm, activation, in.size() > 3 ? in[3] : Tensor());
+          const Tensor y = trial % 3 == 1 ? nn::pooled_batch_norm(pass, in[0], norm, activation,
+                                                                  cells, nn::Pooling::average)
+                                          : nn::batch_norm(pass, in[0], norm, activation,
+                                                           in.size() > 3 ? in[3] : Tensor());
           return Tensors{y, norm.running_mean, norm.running_variance};
         },
         inputs, live);
@@ -128,9 +166,10 @@ TEST_P(Forms, Lstm) {
     const std::int64_t hidden = one_of({4, 20, 100, 128});
     const std::int64_t in = one_of({1, 32, 45});
     const auto run = [&](const nn::Pass& pass, const Tensors& x) {
+      const at::AutoGradMode gradients(trial % 3 != 0);
       return Tensors{nn::lstm(pass, x[0], {x[1], x[2], x[3]}, trial % 2 == 1)};
     };
-    expect_forms_agree(run, {at::randn({from_one_to(19), 1 + from_one_to(9), in}),
+    expect_forms_agree(run, {at::randn({from_one_to(50), 1 + from_one_to(9), in}),
                              at::randn({4 * hidden, in}).mul(0.3),
                              at::randn({4 * hidden, hidden}).mul(0.1), at::randn({4 * hidden})});
   }

@@ -55,8 +55,9 @@ struct ConvShape {
 
 // The convolution of a one-hot image, given as the index of each pixel's channel or `in` for none,
 // is a sum of weight rows. Its weight gradient is a scatter.
+// On the CPU, `map` may give [2][out]: a factor and then a constant for each channel of the sums.
 void gather(Cpu cpu, const ConvShape& shape, const Pixel* image, const float* weights,
-            float* output);
+            float* output, const float* map = nullptr);
 void scatter(Cpu cpu, const ConvShape& shape, const Pixel* image, const float* output_gradient,
              float* weight_gradient);
 
@@ -67,6 +68,25 @@ void scatter(const Cuda& cuda, const ConvShape& shape, const Pixel* image,
 
 // Dense kernels work on whole blocks of this many output channels.
 inline constexpr int kChannelBlock = 16;
+
+// A convolution of one row, taken at every `stride`th pixel, and the largest of each `cells` of
+// those.
+struct PooledConv {
+  ConvShape shape;
+  int stride = 1;
+  int cells = 1;
+
+  [[nodiscard]] std::int64_t out_width() const { return divide_up(shape.width, stride * cells); }
+  [[nodiscard]] std::int64_t row_size() const {
+    return std::int64_t{divide_up(shape.out, kChannelBlock)} * kChannelBlock;
+  }
+};
+
+// `winners` is shaped as the output, and says which cell was largest. It may be null.
+void gather_max(Cpu cpu, const PooledConv& pooled, const Pixel* image, const float* weights,
+                float* output, float* winners);
+void scatter_max(Cpu cpu, const PooledConv& pooled, const Pixel* image, const float* winners,
+                 const float* output_gradient, float* weight_gradient);
 
 void convolve(Cpu cpu, const ConvShape& shape, const float* input, const float* weights,
               float* output);

@@ -23,4 +23,7 @@ inline constexpr bool kHasCuda = HCNN_HAS_CUDA;
 // The instruction set that CPU kernels use on this machine, such as "AVX2".
 std::string instruction_set();
 
+// Holds the CPU kernels to AVX2 if the environment has HCNN_CPU=avx2. Call it before the first.
+void limit_instruction_set();
+
 }  // namespace hcnn::kernels

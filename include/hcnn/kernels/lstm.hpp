@@ -23,7 +23,7 @@ struct LstmShape {
   }
 };
 
-// What forward leaves for backward, in the order in which steps are taken.
+// What forward leaves for backward, in the order in which steps are taken. All null for prediction.
 struct LstmTape {
   float* joined = nullptr;  // [steps, batch, joined()]
   float* gates = nullptr;   // [steps, batch, gates()]; backward overwrites them

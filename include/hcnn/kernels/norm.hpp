@@ -9,6 +9,7 @@
 #include "hcnn/base/portable.hpp"
 #include "hcnn/kernels/activation.hpp"
 #include "hcnn/kernels/device.hpp"
+#include "hcnn/kernels/pool.hpp"
 
 namespace hcnn::kernels {
 
@@ -29,6 +30,8 @@ struct Norm {
   const float* bias = nullptr;
   float* running_mean = nullptr;
   float* running_variance = nullptr;
+  // On the CPU and with no residual, y may be pooled too. Backward then has no use for y.
+  const PoolShape* pool = nullptr;
 
   [[nodiscard]] HCNN_HOST_DEVICE std::int64_t values() const { return batch * pixels * channels; }
   [[nodiscard]] HCNN_HOST_DEVICE std::int64_t live_values() const {

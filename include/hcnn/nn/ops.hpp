@@ -55,6 +55,20 @@ struct NormTensors {
 Tensor batch_norm(const Pass& pass, const Tensor& x, const NormTensors& norm, Activation activation,
                   const Tensor& residual = {});
 
+// pool(batch_norm(x)), which the CPU does in one pass for an average.
+Tensor pooled_batch_norm(const Pass& pass, const Tensor& x, const NormTensors& norm,
+                         Activation activation, Extent size, Pooling pooling);
+
+// batch_norm(sparse_conv(image)) with no activation. To predict, the CPU folds the one into the
+// other.
+Tensor normed_sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weight,
+                          const NormTensors& norm);
+
+// Of an image of one row: sparse_conv at every `stride`th pixel, and the largest of each `cells` of
+// those, as far as they exist.
+Tensor max_sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weight, int stride,
+                       int cells);
+
 Tensor activate(const Tensor& x, Activation activation);
 
 // Over the cells that exist.

@@ -20,7 +20,7 @@ HWY_BEFORE_NAMESPACE();
 namespace hcnn::kernels::HWY_NAMESPACE {
 namespace {
 
-constexpr std::int64_t kChains = 12;
+constexpr std::int64_t kChains = kLanes == 16 ? 24 : 12;
 
 // Each leaves its result in `values`, so that it is not optimised away.
 void multiply_adds(std::int64_t count, float* values) {
@@ -28,8 +28,8 @@ void multiply_adds(std::int64_t count, float* values) {
   Vector sums[kChains];
   for (std::int64_t i = 0; i < kChains; ++i) sums[i] = load(values + i * kLanes);
   for (std::int64_t done = 0; done < count; done += kChains * kLanes) {
-#pragma GCC unroll 12
-    for (Vector& sum : sums) sum = hn::MulAdd(sum, factor, factor);
+#pragma GCC unroll 24
+    for (Vector& sum : sums) sum = hn::MulAdd(factor, factor, sum);
   }
   for (std::int64_t i = 0; i < kChains; ++i) store(sums[i], values + i * kLanes);
 }
@@ -38,7 +38,7 @@ void read_through(std::int64_t count, float* values) {
   Vector sums[kChains];
   for (Vector& sum : sums) sum = splat(0);
   for (std::int64_t at = 0; at + kChains * kLanes <= count; at += kChains * kLanes) {
-#pragma GCC unroll 12
+#pragma GCC unroll 24
     for (std::int64_t i = 0; i < kChains; ++i)
       sums[i] = hn::Add(sums[i], load(values + at + i * kLanes));
   }

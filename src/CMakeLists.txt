@@ -65,7 +65,7 @@ hcnn_module(mpi
 target_compile_definitions(hcnn_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 
 hcnn_module(nn
-  SOURCES nn/batch_norm.cpp nn/bilstm.cpp nn/conv.cpp nn/dropout.cpp nn/forms.cpp nn/gradient.cpp
+  SOURCES nn/activation.cpp nn/batch_norm.cpp nn/bilstm.cpp nn/conv.cpp nn/dropout.cpp nn/forms.cpp nn/gradient.cpp
           nn/hcnn.cpp nn/images.cpp nn/layers.cpp nn/lstm.cpp nn/model_file.cpp nn/network.cpp nn/parameters.cpp
           nn/pool.cpp nn/predict.cpp nn/runtime.cpp nn/seq_cnn.cpp nn/small_ops.cpp
           nn/sparse_conv.cpp nn/spec_metadata.cpp nn/svm.cpp

@@ -15,7 +15,7 @@ namespace {
 struct Padded {
   Padded(const ConvShape& conv, std::int64_t out_width)
       : shape(conv),
-        pitch((out_width + conv.kernel_width - 1) * conv.in),
+        pitch((out_width + std::int64_t{conv.kernel_width - 1} * conv.dilation) * conv.in),
         size((conv.height + conv.kernel_height - 1) * pitch) {}
 
   void fill(const float* input, std::int64_t image, float* padded) const {
@@ -24,6 +24,16 @@ struct Padded {
       std::copy_n(input + (image * shape.height + row) * row_size, row_size,
                   padded + (row + shape.top) * pitch + std::int64_t{shape.left} * shape.in);
     }
+  }
+
+  // What lies in one piece under the kernel: each of its rows, or if it is dilated each tap.
+  struct Pieces {
+    std::int64_t count, step, size;
+  };
+  [[nodiscard]] Pieces pieces() const {
+    if (shape.dilation == 1)
+      return {shape.kernel_height, pitch, std::int64_t{shape.kernel_width} * shape.in};
+    return {shape.kernel_width, std::int64_t{shape.dilation} * shape.in, shape.in};
   }
 
   ConvShape shape;
@@ -62,9 +72,9 @@ void convolve(Cpu /*cpu*/, const ConvShape& shape, const float* input, const flo
   const Scratch kernel = widen_kernel(shape, run, weights);
   const auto rows = grid_offsets(shape.height, layout.pitch, runs, run * shape.in);
   const Product product{.rows = rows,
-                        .segments = shape.kernel_height,
-                        .segment_step = layout.pitch,
-                        .depth = (shape.kernel_width + run - 1) * shape.in,
+                        .segments = layout.pieces().count,
+                        .segment_step = layout.pieces().step,
+                        .depth = layout.pieces().size + (run - 1) * shape.in,
                         .columns = run * shape.out};
   const std::int64_t row_size = std::int64_t{shape.width} * shape.out;
   const std::int64_t wide_row_size = runs * product.columns;
@@ -91,8 +101,8 @@ void convolve_weight_gradient(Cpu /*cpu*/, const ConvShape& shape, const float* 
     return;
   }
   const Padded layout(shape, shape.width);
-  const auto rows = grid_offsets(shape.kernel_height, layout.pitch,
-                                 std::int64_t{shape.kernel_width} * shape.in, 1);
+  const Padded::Pieces pieces = layout.pieces();
+  const auto rows = grid_offsets(pieces.count, pieces.step, pieces.size, 1);
   const Product product{.rows = rows,
                         .segments = shape.height,
                         .segment_step = layout.pitch,

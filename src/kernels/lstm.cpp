@@ -128,8 +128,7 @@ void lstm_gradient(Cpu /*cpu*/, const LstmShape& shape, const LstmTape& tape,
   const std::int64_t hidden = shape.hidden;
   const std::int64_t size = shape.joined() * shape.gates();
   const Panels panels(transposed, shape.gates(), shape.joined());
-  const auto weight_rows = grid_offsets(shape.in + hidden + 1, 1);
-  const Scratch total = sum_in_parts(shape.batch, size, [&](Range rows, float* sums) {
+  parallel_parts(shape.batch, parts_for(shape.batch), [&](int /*part*/, Range rows) {
     const auto offsets = grid_offsets(rows.size(), shape.gates());
     const Scratch of_joined = zeros(rows.size() * shape.joined());
     const Scratch of_cell = zeros(rows.size() * hidden);
@@ -148,7 +147,14 @@ void lstm_gradient(Cpu /*cpu*/, const LstmShape& shape, const LstmTape& tape,
         std::copy_n(&of_joined[i * shape.joined()], shape.in,
                     input_gradient + position(shape, rows.begin + i, step) * shape.in);
       }
-      Panels(gates, rows.size(), shape.gates())
+    }
+  });
+  const auto weight_rows = grid_offsets(shape.in + hidden + 1, 1);
+  const Scratch total = sum_in_parts(shape.steps * shape.batch, size, [&](Range rows, float* sums) {
+    constexpr std::int64_t kRowsAtOnce = 128;
+    for (std::int64_t first = rows.begin; first < rows.end; first += kRowsAtOnce) {
+      Panels(tape.gates + first * shape.gates(), std::min(kRowsAtOnce, rows.end - first),
+             shape.gates())
           .multiply(weight_rows, tape.joined + first * shape.joined(), sums, shape.joined(),
                     /*accumulate=*/true);
     }

@@ -297,5 +297,20 @@ void norm_gradient_apply(Cpu /*cpu*/, const Norm& norm, const NormBackward& pass
   }
 }
 
+void bias_apply(Cpu /*cpu*/, const Norm& norm, const NormForward& pass) {
+  const auto map =
+      map_by_phase(norm, [&](int channel) { return Linear{0, 1, norm.bias[channel]}; });
+  in_parts(norm, norm.batch, [&](int /*part*/, Range range) {
+    HWY_DYNAMIC_DISPATCH(forward_apply)(norm.activation, pass, map.data(), range, period_of(norm));
+  });
+}
+
+void bias_gradient_apply(Cpu /*cpu*/, const Norm& norm, const NormBackward& pass) {
+  const auto map = map_by_phase(norm, [](int /*channel*/) { return Linear{1, 0, 0}; });
+  in_parts(norm, norm.batch, [&](int /*part*/, Range range) {
+    HWY_DYNAMIC_DISPATCH(backward_apply)(norm.activation, pass, map.data(), range, period_of(norm));
+  });
+}
+
 }  // namespace hcnn::kernels
 #endif

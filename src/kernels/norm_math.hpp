@@ -34,8 +34,8 @@ HCNN_HOST_DEVICE inline void update_running(const Norm& norm, const Moments& bat
       batch.count > 1 ? batch.variance * batch.count / (batch.count - 1) : batch.variance;
   float& mean = norm.running_mean[channel];
   float& variance = norm.running_variance[channel];
-  mean += static_cast<float>(kNormMomentum * (batch.mean - mean));
-  variance += static_cast<float>(kNormMomentum * (unbiased - variance));
+  mean += static_cast<float>(norm.momentum * (batch.mean - mean));
+  variance += static_cast<float>(norm.momentum * (unbiased - variance));
 }
 
 // Forward, norm(x) = of_x x + constant. Backward, x's gradient = of_g g + of_x x + constant.

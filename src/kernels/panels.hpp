@@ -36,7 +36,7 @@ class Panels {
   }
 
  private:
-  static constexpr std::int64_t kWidth = 32;
+  static constexpr std::int64_t kWidth = 48;
 
   std::int64_t depth_;
   std::int64_t columns_;

@@ -70,6 +70,8 @@ std::int64_t multiply_columns(const Product& product, std::int64_t column, const
 
 void multiply_all(const Product& product, const float* a, const float* b, float* c) {
   std::int64_t column = 0;
+  if (product.columns % (3 * kLanes) == 0)
+    column = multiply_columns<kHas32Registers ? 8 : 4, 3>(product, column, a, b, c);
   if constexpr (kHas32Registers) column = multiply_columns<4, 4>(product, column, a, b, c);
   column = multiply_columns<kHas32Registers ? 8 : 4, 2>(product, column, a, b, c);
   multiply_columns<8, 1>(product, column, a, b, c);

@@ -66,7 +66,8 @@ bool serves(const ConvShape& shape) {
   const bool fits = folds(shape)
                         ? shape.taps() >= kFewestFolded && shape.taps() <= kKernel * kKernel
                         : shape.kernel_height == kKernel && shape.kernel_width == kKernel;
-  return fits && shape.in % kChannelBlock == 0 && shape.out % kChannelBlock == 0;
+  return fits && shape.dilation == 1 && shape.in % kChannelBlock == 0 &&
+         shape.out % kChannelBlock == 0;
 }
 
 void convolve(const ConvShape& shape, const float* input, const float* weights, float* output) {

@@ -33,9 +33,9 @@ Tensor plain_batch_norm(const Pass& pass, const Tensor& x, const NormTensors& no
     const Tensor count = total(x.new_ones({1, x.size(1), x.size(2), 1}));
     mean = total(x) / count;
     variance = total((x - mean).square()) / count;
-    norm.running_mean.lerp_(mean.detach(), kernels::kNormMomentum);
+    norm.running_mean.lerp_(mean.detach(), pass.norm_momentum);
     norm.running_variance.lerp_(variance.detach() * count / (count - 1).clamp_min(1),
-                                kernels::kNormMomentum);
+                                pass.norm_momentum);
   }
   Tensor y = (x - mean) * (variance + kernels::kNormEpsilon).rsqrt() * norm.weight + norm.bias;
   if (residual.defined()) y = y + residual;
@@ -61,7 +61,8 @@ struct Saved {
             .bias = pointer_to(tensors.bias),
             .running_mean = pointer_to(tensors.running_mean),
             .running_variance = pointer_to(tensors.running_variance),
-            .pool = pool ? &*pool : nullptr};
+            .pool = pool ? &*pool : nullptr,
+            .momentum = pass.norm_momentum};
   }
 };
 

@@ -14,7 +14,7 @@ using kernels::ConvShape;
 Tensor plain_conv(const ConvShape& shape, const Tensor& x, const Tensor& weight) {
   const ConvShape back = shape.transposed();
   const Tensor y = at::conv2d(channels_first(x), channels_first(weight), {}, {1, 1},
-                              at::IntArrayRef{back.top, back.left});
+                              at::IntArrayRef{back.top, back.left}, {1, shape.dilation});
   return channels_last(y)
       .slice(1, back.top - shape.top)
       .slice(2, back.left - shape.left)
@@ -44,19 +44,21 @@ Tensor weight_gradient(const ConvShape& shape, const Tensor& x, const Tensor& y_
 
 }  // namespace
 
-Tensor conv(const Pass& pass, const Tensor& x, const Tensor& weight) {
+Tensor conv(const Pass& pass, const Tensor& x, const Tensor& weight, int dilation) {
   const ConvShape shape{.batch = x.size(0),
                         .height = extent_of(x, 1),
                         .width = extent_of(x, 2),
                         .in = extent_of(x, 3),
                         .out = extent_of(weight, 0),
                         .kernel_height = extent_of(weight, 1),
-                        .kernel_width = extent_of(weight, 2)};
+                        .kernel_width = extent_of(weight, 2),
+                        .dilation = dilation};
   if (pass.in_bfloat16)
     return plain_conv(shape, x.to(at::kBFloat16), weight.to(at::kBFloat16)).to(x.scalar_type());
   // On a GPU the plain form is cuDNN's, on tensor cores.
-  const bool fills_vectors =
-      shape.in % kernels::kChannelBlock == 0 || shape.out % kernels::kChannelBlock == 0;
+  const bool in_fills = shape.in % kernels::kChannelBlock == 0;
+  const bool out_fills = shape.out % kernels::kChannelBlock == 0;
+  const bool fills_vectors = dilation == 1 ? in_fills || out_fills : in_fills && out_fills;
   if (pass.form == Form::plain || !x.is_cpu() || !fills_vectors)
     return plain_conv(shape, x, weight);
 

@@ -1,5 +1,5 @@
 // Seq-CNN, the paper's Table 7, along the list of k-mers.
-#include <ATen/ops/conv2d.h>
+#include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/max_pool2d.h>
 
 #include "nn/dispatch.hpp"
@@ -11,6 +11,15 @@ namespace {
 
 constexpr int kFirstChannels = 60;
 constexpr int kSecondChannels = 30;
+
+// A kernel of 5 at every second pixel is a kernel of 3 over pairs of pixels. Two more channels, of
+// zeros, fill the vectors.
+Tensor strided_conv(const Pass& pass, const Tensor& x, const Tensor& weight) {
+  const Tensor even = x.size(2) % 2 == 0 ? x : at::constant_pad_nd(x, {0, 0, 0, 1});
+  const Tensor wide = at::constant_pad_nd(weight, {0, 0, 0, 1, 0, 0, 0, 2});
+  return conv(pass, even.reshape({x.size(0), 1, -1, 2 * x.size(3)}),
+              wide.reshape({wide.size(0), 1, 3, -1}));
+}
 
 // The largest of each three values, at every second, as far as they exist.
 Tensor largest_of_three(const Tensor& x) {
@@ -31,12 +40,11 @@ Layer build_seq_cnn(const Spec& spec, Parameters& parameters) {
   const Tensor& bias2 =
       declare_uniform(parameters, "conv2.bias", {kSecondChannels}, 5 * kFirstChannels);
   const Layer convolutions = [&, activation](const Pass& pass, const Tensor& image) {
-    // The pool comes before the bias and the activation, which keep the order of values.
+    // A pool comes before the bias and the activation, which keep the order of values.
     const Tensor first =
-        activate(max_sparse_conv(pass, image, weight1, 2, 3).add(bias1), activation);
-    const Tensor second = at::conv2d(channels_first(first), channels_first(weight2), bias2, {1, 2},
-                                     at::IntArrayRef{0, 2});
-    return activate(largest_of_three(second), activation);
+        activate_biased(pass, max_sparse_conv(pass, image, weight1, 2, 3), bias1, activation);
+    const Tensor second = largest_of_three(strided_conv(pass, first, weight2));
+    return activate_biased(pass, second.narrow(3, 0, kSecondChannels), bias2, activation);
   };
   const int positions = std::max(1, divide_up(divide_up(spec.encoding.kmers(), 6), 2) / 2);
   return chain({convolutions, flatten_layer(), dropout_layer(spec.architecture.dropout, 1),

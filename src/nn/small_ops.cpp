@@ -1,16 +1,7 @@
 // The operations that need no kernel of ours.
-#include <ATen/ops/elu.h>
-#include <ATen/ops/leaky_relu.h>
-
 #include "hcnn/nn/ops.hpp"
 
 namespace hcnn::nn {
-
-Tensor activate(const Tensor& x, Activation activation) {
-  if (activation == Activation::none) return x;
-  return activation == Activation::elu ? at::elu(x)
-                                       : at::leaky_relu(x, kernels::negative_slope(activation));
-}
 
 Tensor count_values(const Tensor& lists, int values) {
   const Tensor counts = lists.new_zeros({lists.size(0), values}, lists.options().dtype(at::kFloat));

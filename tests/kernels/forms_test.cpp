@@ -103,6 +103,31 @@ TEST_P(Forms, FoldedWinogradConv) {
   }
 }
 
+TEST_P(Forms, DilatedConv) {
+  for (int trial = 0; trial < 12; ++trial) {
+    const int in = one_of({16, 48, 20});
+    const int dilation = one_of({2, 3, 16});
+    expect_forms_agree(
+        [&](const nn::Pass& pass, const Tensors& x) {
+          return Tensors{nn::conv(pass, x[0], x[1], dilation)};
+        },
+        {at::randn({from_one_to(5), from_one_to(2), from_one_to(70), in}),
+         at::randn({one_of({32, 48}), 1, one_of({2, 3, 9}), in})});
+  }
+}
+
+TEST_P(Forms, BiasedActivation) {
+  for (int trial = 0; trial < 8; ++trial) {
+    const int channels = one_of({1, 30, 64});
+    expect_forms_agree(
+        [&](const nn::Pass& pass, const Tensors& in) {
+          return Tensors{
+              nn::activate_biased(pass, in[0], in[1], static_cast<nn::Activation>(trial % 4))};
+        },
+        {images(channels), at::randn({channels})});
+  }
+}
+
 TEST_P(Forms, MaxSparseConv) {
   for (int trial = 0; trial < 16; ++trial) {
     const Tensor weight = at::randn({1, from_one_to(8), one_of({4, 256}), one_of({5, 16, 60})});

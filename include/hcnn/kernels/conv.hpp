@@ -17,9 +17,11 @@ struct ConvShape {
   int out = 0;
   int kernel_height = 0;
   int kernel_width = 0;
+  // From one tap to the next. Over 1 only for a dense kernel of one row, on whole channel blocks.
+  int dilation = 1;
   // Zeros before the image. By default an even kernel pads more at the end.
   int top = (kernel_height - 1) / 2;
-  int left = (kernel_width - 1) / 2;
+  int left = (kernel_width - 1) / 2 * dilation;
 
   [[nodiscard]] HCNN_HOST_DEVICE std::int64_t pixels() const {
     return std::int64_t{height} * width;
@@ -48,8 +50,9 @@ struct ConvShape {
             in,
             kernel_height,
             kernel_width,
+            dilation,
             kernel_height - 1 - top,
-            kernel_width - 1 - left};
+            (kernel_width - 1) * dilation - left};
   }
 };
 

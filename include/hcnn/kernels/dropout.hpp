@@ -28,10 +28,14 @@ struct Dropout {
     return static_cast<std::int64_t>(rate * 0x1p32);
   }
 
+  [[nodiscard]] HCNN_HOST_DEVICE float kept_factor() const {
+    return static_cast<float>(1 / (1 - rate));
+  }
+
   // What element `index` of the [rows, units] array is multiplied by.
   [[nodiscard]] HCNN_HOST_DEVICE float factor(std::int64_t index) const {
     const bool kept = dropout_draw(keys[index / units], index % units, layer) >= threshold();
-    return kept ? static_cast<float>(1 / (1 - rate)) : 0;
+    return kept ? kept_factor() : 0;
   }
 };
 

@@ -14,8 +14,7 @@
 namespace hcnn::kernels {
 
 inline constexpr double kNormEpsilon = 1e-3;
-inline constexpr double kNormMomentum =
-    0.65;  // the weight of a new batch in the running statistics
+inline constexpr double kPapersNormMomentum = 0.65;
 
 struct Norm {
   std::int64_t batch = 0;
@@ -32,6 +31,7 @@ struct Norm {
   float* running_variance = nullptr;
   // On the CPU and with no residual, y may be pooled too. Backward then has no use for y.
   const PoolShape* pool = nullptr;
+  double momentum = kPapersNormMomentum;  // the weight of a new batch in the running statistics
 
   [[nodiscard]] HCNN_HOST_DEVICE std::int64_t values() const { return batch * pixels * channels; }
   [[nodiscard]] HCNN_HOST_DEVICE std::int64_t live_values() const {
@@ -65,6 +65,11 @@ void norm_sums(Cpu cpu, const Norm& norm, const NormForward& pass);
 void norm_apply(Cpu cpu, const Norm& norm, const NormForward& pass);
 void norm_gradient_sums(Cpu cpu, const Norm& norm, const NormBackward& pass);
 void norm_gradient_apply(Cpu cpu, const Norm& norm, const NormBackward& pass);
+
+// The same with no norm: y = activation(x + bias), and the gradient of x. Of `norm` these read the
+// sizes, the activation and the bias.
+void bias_apply(Cpu cpu, const Norm& norm, const NormForward& pass);
+void bias_gradient_apply(Cpu cpu, const Norm& norm, const NormBackward& pass);
 
 void norm_sums(const Cuda& cuda, const Norm& norm, const NormForward& pass);
 void norm_apply(const Cuda& cuda, const Norm& norm, const NormForward& pass);

@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "hcnn/comm/communicator.hpp"
+#include "hcnn/kernels/norm.hpp"
 #include "hcnn/nn/spec.hpp"
 
 namespace hcnn::nn {
@@ -28,6 +29,7 @@ struct Pass {
   Communicator* group = nullptr;  // the ranks that share the batch
   Tensor live;                    // int64 [1]: the rows that are real. Later ones are padding.
   Tensor dropout_keys;            // int64 [batch]
+  double norm_momentum = kernels::kPapersNormMomentum;
 
   [[nodiscard]] bool training() const { return group != nullptr; }
 };
@@ -41,8 +43,8 @@ struct Extent {
 // `weight` is [kernel height, kernel width, in, out].
 Tensor sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weight);
 
-// `weight` is [out, kernel height, kernel width, in].
-Tensor conv(const Pass& pass, const Tensor& x, const Tensor& weight);
+// `weight` is [out, kernel height, kernel width, in]. Only a kernel of one row may be dilated.
+Tensor conv(const Pass& pass, const Tensor& x, const Tensor& weight, int dilation = 1);
 
 struct NormTensors {
   Tensor weight;
@@ -70,6 +72,10 @@ Tensor max_sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weig
                        int cells);
 
 Tensor activate(const Tensor& x, Activation activation);
+
+// activate(x + bias), of images.
+Tensor activate_biased(const Pass& pass, const Tensor& x, const Tensor& bias,
+                       Activation activation);
 
 // Over the cells that exist.
 Tensor pool(const Pass& pass, const Tensor& x, Extent size, Pooling pooling = Pooling::average);

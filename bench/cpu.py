@@ -14,7 +14,7 @@ from pathlib import Path
 
 from measure import Figure, h3, measure, report, result_of, write_random_records
 
-MODELS = "hcnn", "seq-hcnn", "seq-cnn", "lstm"
+MODELS = "hcnn", "seq-hcnn", "seq-cnn", "lstm", "dilated"
 
 # glibc then keeps large blocks and puts them in huge pages, as hcnn's own allocator does.
 TUNED_ALLOCATOR = (
@@ -64,18 +64,11 @@ def compare(model: str, case: Case, forms: list[str], folder: Path) -> dict[str,
     )
     dataset, run = folder / "data.h5", folder / "run"
     curve = "hilbert" if model == "hcnn" else "line"
-    measure("hcnn-preprocess", "encode", data, "--k", case.k, "--curve", curve, "-o", dataset)
-    options: list[object] = [
-        "--model",
-        model,
-        "--recipe",
-        "paper",
-        "--split",
-        "random",
-        "--fold",
-        0,
-    ]
-    options += ["--epochs", case.epochs, "--batch-size", case.batch_size, "--device", "cpu"]
+    k = 1 if model == "dilated" else case.k
+    measure("hcnn-preprocess", "encode", data, "--k", k, "--curve", curve, "-o", dataset)
+    options: list[object] = ["--model", model, "--recipe", "paper", "--split", "random"]
+    options += ["--fold", 0, "--epochs", case.epochs, "--batch-size", case.batch_size]
+    options += ["--device", "cpu", "--shift", 32 if model == "dilated" else 0]
     training = measure(
         "hcnn-dist", "--data", dataset, "--out", run, *options, environment=environment
     )
@@ -88,16 +81,8 @@ def compare(model: str, case: Case, forms: list[str], folder: Path) -> dict[str,
 
     start_up, whole = seconds_to_predict(1), seconds_to_predict(case.predicted)
     script = Path(__file__).with_name("peer.py")
-    command = (
-        sys.executable,
-        script,
-        model,
-        dataset,
-        "--batch-size",
-        case.batch_size,
-        "--forms",
-        *forms,
-    )
+    command = [sys.executable, script, model, dataset, "--batch-size", case.batch_size]
+    command += ["--forms", *forms]
     peer = json.loads(
         measure(*command, environment=environment | {"GLIBC_TUNABLES": TUNED_ALLOCATOR}).output
     )
@@ -152,7 +137,7 @@ def main() -> int:
         "--compile",
         nargs="*",
         choices=CASES,
-        default=["H3", "avx2"],
+        default=["H3"],
         help="the cases that time torch.compile too, at up to two minutes a model",
     )
     options = parser.parse_args()
@@ -163,6 +148,8 @@ def main() -> int:
     for name in (name for name in CASES if name in options.case):
         forms = ["compiled"] * (name in options.compile) + ["bfloat16"] * (name == "H3")
         for model in options.model:
+            if model == "dilated" and CASES[name].k != Case.k:
+                continue  # it reads single bases
             with tempfile.TemporaryDirectory() as folder:
                 missed |= not print_row(
                     name, model, compare(model, CASES[name], forms, Path(folder))

@@ -1,5 +1,6 @@
 """The networks as a PyTorch user would write them for speed: channels-last, with fused Adam."""
 
+import math
 from collections.abc import Callable
 
 import torch
@@ -78,6 +79,35 @@ def seq_cnn(channels: int, classes: int) -> nn.Module:
     )
 
 
+class Dilated(nn.Module):
+    """As hcnn builds it for a model that is trained with shifts."""
+
+    def __init__(self, channels: int, classes: int, length: int) -> None:
+        super().__init__()
+        cells = min(8, math.ceil(length / 64))
+        self.bin = math.ceil(math.ceil(length / cells) / 5)
+        self.body = nn.Sequential(
+            nn.Conv2d(channels, 32, (1, 9), padding=(0, 4), bias=False),
+            *(nn.MaxPool2d((1, cells), ceil_mode=True), norm(32), nn.ReLU(inplace=True)),
+            *(self.block(1 << i) for i in range(5)),
+        )
+        self.head = nn.Sequential(nn.Dropout(0.2), nn.LazyLinear(classes))
+
+    @staticmethod
+    def block(step: int) -> nn.Module:
+        conv = nn.Conv2d(32, 32, (1, 3), padding=(0, step), dilation=(1, step), bias=False)
+        return nn.Sequential(
+            Sum(nn.Sequential(conv, norm(32)), nn.Identity()), nn.ReLU(inplace=True)
+        )
+
+    def forward(self, x: Tensor) -> Tensor:
+        x = self.body(x)
+        means = functional.avg_pool2d(x, (1, self.bin), ceil_mode=True, count_include_pad=False)
+        largest = functional.max_pool2d(x, (1, x.shape[3]))
+        logits: Tensor = self.head(torch.cat((means.flatten(1), largest.flatten(1)), 1))
+        return logits
+
+
 class BiLstm(nn.Module):
     def __init__(self, tokens: int, classes: int) -> None:
         super().__init__()
@@ -113,6 +143,8 @@ def build(name: str, images: Tensor, channels: int, classes: int) -> tuple[nn.Mo
     inputs = inputs_of(name, images, channels)
     if name == "lstm":
         model: nn.Module = BiLstm(256 if channels > 4 else 5, classes)
+    elif name == "dilated":
+        model = Dilated(channels, classes, images.shape[2])
     else:
         model = (
             seq_cnn(channels, classes)

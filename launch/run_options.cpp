@@ -21,35 +21,52 @@ CLI::Validator from_below(double low, double high) {
   return {check, ""};
 }
 
-void add_training_options(CLI::App& app, RunSettings& settings) {
+void add_model_options(CLI::App& app, RunSettings& settings) {
   constexpr int kMostFolds = 1000;
-  TrainSettings& training = settings.training;
-  app.option_defaults()->group("Training");
+  constexpr int kMostMembers = 1000;
+  app.option_defaults()->group("Models and folds");
   cli::add_choices(app, "--model", settings.models, "The models to train");
+  app.add_option("--ensemble", settings.ensemble,
+                 "Members of a fold, which take the models in turn and are used as one")
+      ->check(CLI::Range(1, kMostMembers));
   cli::add_choice<Recipe>(app, "--recipe", settings.recipe,
-                          "paper tests on half of each held-out fold");
+                          "tuned chooses the training from the data; paper follows the paper");
   cli::add_choice<Split>(app, "--split", settings.split, "What is kept together in a fold")
       ->default_str("overlap-free, or given");
-  cli::add_choice<Switch>(app, "--balance", settings.balance,
-                          "Whether classes weigh the same; auto if one is over 3 times another");
   app.add_option("--folds", settings.folds, "Folds of cross-validation")
       ->check(CLI::Range(2, kMostFolds));
+  app.add_option("--seed", settings.seed, "Seed of the folds, weights, order and dropout")
+      ->check(from_below(0, 0x1p64));
+}
+
+void add_training_options(CLI::App& app, TrainChoice& training) {
+  app.option_defaults()->group("Training, by default as the recipe chooses");
+  cli::add_choice<Optimiser>(app, "--optimiser", training.optimiser,
+                             "adam has a constant rate, and adamw one cycle")
+      ->default_str("");
   app.add_option("--epochs", training.epochs, "Most epochs of a fold")->check(whole_from_one());
   app.add_option("--batch-size", training.batch_size,
                  "Most windows in a step, over all of a fold's ranks")
       ->check(whole_from_one());
-  app.add_option("--lr", training.learning_rate, "Adam's learning rate")
+  app.add_option("--lr", training.learning_rate, "The learning rate, or its peak")
       ->check(from_below(1e-12, HUGE_VAL));
-  app.add_option("--weight-decay", training.weight_decay, "L2 gradient of HCNN's convolutions")
+  app.add_option("--weight-decay", training.weight_decay, "Of hcnn, seq-hcnn and dilated")
       ->check(from_below(0, HUGE_VAL));
+  app.add_option("--dropout", training.dropout, "Of those and seq-cnn")->check(from_below(0, 1));
   app.add_option("--gl-threshold", training.gl_threshold,
                  "Stop when validation loss is this many % above its lowest...")
       ->check(from_below(0, HUGE_VAL));
   app.add_option("--patience", training.patience,
                  "...and validation accuracy has not risen for this many epochs")
       ->check(whole_from_one());
-  app.add_option("--seed", settings.seed, "Seed of the folds, weights, order and dropout")
-      ->check(from_below(0, 0x1p64));
+  cli::add_choice<Strand>(app, "--strand", training.strand,
+                          "Whether a model learns from and averages both strands");
+  app.add_option("--shift", training.shift, "Most bases by which a training window is moved")
+      ->check(CLI::Range(0, kLongestWindow));
+  cli::add_choice<Switch>(app, "--balance", training.balance,
+                          "Whether classes weigh the same; auto if one is over 3 times another");
+  cli::add_choice<Switch>(app, "--calibrate", training.calibrate,
+                          "Whether probabilities are calibrated on validation records");
 }
 
 void add_architecture_options(CLI::App& app, nn::Architecture& architecture) {
@@ -64,7 +81,11 @@ void add_architecture_options(CLI::App& app, nn::Architecture& architecture) {
   app.add_option("--conv2-channels", architecture.conv2_channels, "Its width")->check(channels);
   cli::add_choice<nn::Pooling>(app, "--pooling", architecture.pooling, "Of every pool");
   cli::add_choice<nn::Activation>(app, "--activation", architecture.activation, "Of seq-cnn too");
-  app.add_option("--dropout", architecture.dropout, "Of seq-cnn too")->check(from_below(0, 1));
+  app.option_defaults()->group("Architecture of dilated");
+  app.add_option("--channels", architecture.channels, "Its width; multiples of 16 are quickest")
+      ->check(channels);
+  app.add_option("--blocks", architecture.blocks, "Its residual convolutions")
+      ->check(CLI::Range(0, 40));
 }
 
 void add_layout_options(CLI::App& app, RunSettings& settings) {
@@ -92,6 +113,10 @@ void complete(RunSettings& settings) {
              settings.folds - 1);
     }
   }
+  if (settings.ensemble > 1 && settings.ensemble < std::ssize(settings.models)) {
+    refuse("--ensemble {} has no member for some of the {} models; give more members",
+           settings.ensemble, settings.models.size());
+  }
   if (settings.out.empty()) {
     settings.out = std::filesystem::path("runs") /
                    (settings.data.empty() ? kSimulatedName : dataset_name(settings.data.front()));
@@ -104,7 +129,8 @@ void add_run_options(CLI::App& app, RunSettings& settings, Launch& launch) {
   app.set_config("--config", "", "A TOML file of options, such as a run's config.toml");
   app.allow_config_extras(CLI::config_extras_mode::error);
   app.option_defaults()->always_capture_default();
-  add_training_options(app, settings);
+  add_model_options(app, settings);
+  add_training_options(app, settings.training);
   add_architecture_options(app, settings.architecture);
   add_layout_options(app, settings);
   cli::add_window_options(app, settings.encoding);
@@ -125,7 +151,7 @@ void add_data_options(CLI::App& app, RunSettings& settings) {
 
 void apply_options(RunSettings& settings, const Json& values) {
   CLI::App app;
-  add_training_options(app, settings);
+  add_training_options(app, settings.training);
   add_architecture_options(app, settings.architecture);
   cli::add_window_options(app, settings.encoding);
   cli::add_curve_option(app, settings.encoding);

@@ -17,6 +17,8 @@ void complete(const CLI::App& app, SearchOptions& options) {
   const RunSettings& run = options.run;
   if (run.data.size() > 1 || run.models.size() > 1 || run.only_folds.size() > 1)
     refuse("a search takes one --data, one --model and one --fold; run one for each");
+  if (run.ensemble > 1)
+    refuse("a search tries single models; give --ensemble with its best.toml afterwards");
   for (const int trial : options.search.only_trials) {
     if (trial < 0 || trial >= options.search.trials) {
       refuse("there is no --trial {}; the {} trials are 0 to {}", trial, options.search.trials,

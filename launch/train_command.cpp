@@ -21,6 +21,7 @@ cli::Command train_command(Launch& launch) {
           .examples =
               "  hcnn-dist\n"
               "  mpirun -np 8 hcnn-dist --data H3.h5 --out runs/H3\n"
+              "  mpirun -np 5 hcnn-dist --data peaks.h5 --model dilated --ensemble 5\n"
               "  hcnn-dist --data splice.txt --k 1 --model hcnn lstm svm\n",
           .declare = [&launch](CLI::App& app) {
             const auto settings = std::make_shared<RunSettings>();

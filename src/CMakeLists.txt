@@ -20,7 +20,8 @@ hcnn_module(io
 hcnn_module(dataset
   SOURCES dataset/class_table.cpp dataset/collect.cpp dataset/dataset.cpp dataset/file.cpp
           dataset/folds.cpp dataset/hdf5.cpp dataset/inputs.cpp dataset/leakage.cpp
-          dataset/negatives.cpp dataset/overlaps.cpp dataset/paper.cpp dataset/simulated.cpp dataset/stretches.cpp dataset/units.cpp
+          dataset/negatives.cpp dataset/overlaps.cpp dataset/paper.cpp dataset/simulated.cpp
+          dataset/stretches.cpp dataset/symmetry.cpp dataset/units.cpp
   PUBLIC hcnn::io
   PRIVATE HighFive::HighFive nlohmann_json::nlohmann_json ZLIB::ZLIB)
 
@@ -65,29 +66,30 @@ hcnn_module(mpi
 target_compile_definitions(hcnn_mpi PRIVATE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 
 hcnn_module(nn
-  SOURCES nn/activation.cpp nn/batch_norm.cpp nn/bilstm.cpp nn/conv.cpp nn/dropout.cpp nn/forms.cpp nn/gradient.cpp
-          nn/hcnn.cpp nn/images.cpp nn/layers.cpp nn/lstm.cpp nn/model_file.cpp nn/network.cpp nn/parameters.cpp
-          nn/pool.cpp nn/predict.cpp nn/runtime.cpp nn/seq_cnn.cpp nn/small_ops.cpp
-          nn/sparse_conv.cpp nn/spec_metadata.cpp nn/svm.cpp
+  SOURCES nn/activation.cpp nn/batch_norm.cpp nn/bilstm.cpp nn/conv.cpp nn/dilated.cpp
+          nn/dropout.cpp nn/forms.cpp nn/gradient.cpp nn/hcnn.cpp nn/images.cpp nn/layers.cpp
+          nn/lstm.cpp nn/model_file.cpp nn/network.cpp nn/parameters.cpp nn/pool.cpp nn/predict.cpp
+          nn/runtime.cpp nn/seq_cnn.cpp nn/small_ops.cpp nn/sparse_conv.cpp nn/spec_metadata.cpp
+          nn/svm.cpp nn/views.cpp
   PUBLIC hcnn::comm hcnn::io hcnn::kernels hcnn::metrics LibTorch::cpu
   PRIVATE nlohmann_json::nlohmann_json)
 
 # GCC takes the reference that declaring a parameter returns for one into the arguments.
-set_source_files_properties(nn/bilstm.cpp nn/hcnn.cpp nn/layers.cpp nn/seq_cnn.cpp
+set_source_files_properties(nn/bilstm.cpp nn/dilated.cpp nn/hcnn.cpp nn/layers.cpp nn/seq_cnn.cpp
   PROPERTIES COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
 
 hcnn_module(train
-  SOURCES train/balance.cpp train/checkpoint.cpp train/data.cpp train/group.cpp train/history.cpp train/loop.cpp
-          train/plan.cpp train/stepper.cpp
-          train/stopping.cpp train/svm.cpp train/svm_solver.cpp
+  SOURCES train/balance.cpp train/checkpoint.cpp train/data.cpp train/group.cpp train/history.cpp
+          train/loop.cpp train/plan.cpp train/settings.cpp train/stepper.cpp train/stopping.cpp
+          train/svm.cpp train/svm_solver.cpp train/validation.cpp
   PUBLIC hcnn::nn hcnn::report
   PRIVATE libsvm::svm)
 
 hcnn_module(experiment
   SOURCES experiment/cross_validation.cpp experiment/fold_job.cpp experiment/jobs.cpp
-          experiment/owner.cpp experiment/run.cpp experiment/run_folder.cpp experiment/schedule.cpp
-          experiment/search.cpp experiment/slurm.cpp experiment/source.cpp experiment/space.cpp
-          experiment/study.cpp
+          experiment/owner.cpp experiment/recipe.cpp experiment/run.cpp experiment/run_folder.cpp
+          experiment/schedule.cpp experiment/search.cpp experiment/slurm.cpp experiment/source.cpp
+          experiment/space.cpp experiment/study.cpp experiment/workplace.cpp
   PUBLIC hcnn::train
   PRIVATE toml::headers)
 

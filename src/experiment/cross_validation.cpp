@@ -29,21 +29,26 @@ void cross_validate(const RunSettings& settings, Communicator& world, std::ostre
     for (const Source& source : run.sources()) {
       const RunSettings& own = std::ranges::find(studies, &source, &Study::source)->settings;
       require_folds(source, own, wanted_folds(own));
-      if (own.training.balanced)
+      if (own.training.balance == Switch::on)
         run.progress().say(source.name +
                            ": rare classes are weighted up to count as much as common ones");
     }
     finished_folds(settings, studies);
-    write_config(settings.out,
-                 options_of(studies.size() == 1 && !settings.reproduces ? studies.front().settings
-                                                                        : settings));
+    write_config(settings.out, options_of(studies));
   });
   if (world.rank() != 0) studies = plan_studies(settings, run.sources());
 
   std::vector<FoldJob> jobs;
+  std::vector<FoldJob> members;
   for (const Study& study : studies) {
-    for (const int fold : wanted_folds(study.settings)) jobs.push_back({&study, fold});
+    for (const int fold : wanted_folds(study.settings)) {
+      jobs.push_back({&study, fold});
+      for (int member = 0; settings.ensemble > 1 && member < settings.ensemble; ++member)
+        members.push_back({.study = &study, .fold = fold, .member = member});
+    }
   }
+  const std::vector<Json> fresh_members = run.run_missing(members, "members");
+  for (FoldJob& job : jobs) job.fresh_members = fresh_members;
   const std::vector<Json> fresh = run.run_missing(jobs, "folds");
   run.finish(out, [&] {
     std::vector<Json> results = finished_folds(settings, studies);

@@ -1,16 +1,19 @@
 #include "experiment/fold_job.hpp"
 
 #include "experiment/run_folder.hpp"
+#include "experiment/workplace.hpp"
 #include "hcnn/base/names.hpp"
 #include "hcnn/base/stop.hpp"
 #include "hcnn/dataset/leakage.hpp"
-#include "hcnn/experiment/owner.hpp"
+#include "hcnn/experiment/recipe.hpp"
 #include "hcnn/io/atomic_file.hpp"
 #include "hcnn/io/input_file.hpp"
 #include "hcnn/nn/model_file.hpp"
 #include "hcnn/report/results.hpp"
-#include "hcnn/report/tables.hpp"
+#include "hcnn/report/summary.hpp"
+#include "hcnn/train/balance.hpp"
 #include "hcnn/train/svm.hpp"
+#include "hcnn/train/validation.hpp"
 
 namespace hcnn {
 namespace {
@@ -27,14 +30,16 @@ struct FoldData {
   FoldData(const FoldJob& job, const nn::Device& device)
       : source(*job.study->source),
         fold(Folds(source.dataset, job.study->settings.fold_rule()).fold(job.fold)),
-        windows(source.dataset.sequences, job.study->spec.encoding),
+        windows(source.dataset.sequences, job.learner().spec.encoding),
         data{source.dataset, windows,
-             source.images(windows, job.study->spec.encoding, device.where)} {}
+             source.images(windows, job.learner().spec.encoding, device.where)},
+        balanced(job.learner().training.balance == Switch::on) {}
 
   const Source& source;
   Fold fold;
   Windows windows;
   TrainingData data;
+  bool balanced;
 };
 
 // Whose a folder is.
@@ -46,10 +51,12 @@ Json heading_of(const FoldJob& job) {
                {"reproduces", study.settings.reproduces},
                {"fold", job.fold}};
   if (job.trial) heading["trial"] = *job.trial;
+  if (job.member) heading["member"] = *job.member;
   return heading;
 }
 
-Json describe_training(const Fitted& fitted, const Fold& fold, int ranks) {
+Json describe_training(const Fitted& fitted, const TrainingJob& job, int ranks) {
+  const Fold& fold = job.fold;
   const History& history = fitted.history;
   const nn::Device& device = fitted.network->device();
   const Epoch& best = history.epochs[history.best_epoch - 1];
@@ -59,6 +66,8 @@ Json describe_training(const Fitted& fitted, const Fold& fold, int ranks) {
           {"left_out_records", fold.left_out},
           {"parameters", fitted.network->parameters().count()},
           {"device", device.where.is_cpu() ? "cpu" : "cuda " + name_of(device.precision)},
+          {"both_strands", fitted.network->spec().both_strands},
+          {"shift", job.settings.shift},
           {"epochs", history.epochs.size()},
           {"best_epoch", history.best_epoch},
           {"validation_accuracy", best.validation_accuracy},
@@ -80,130 +89,130 @@ Json write_test(const fs::path& folder, const FoldData& records,
                 dataset.classes[labels[i]]);
   });
   const Leakage leakage = measure_leakage(dataset, records.fold);
+  const std::vector<float> weights =
+      records.balanced ? balancing_weights(labels, dataset.classes.size()) : std::vector<float>();
   return {{"test", score(probabilities, labels)},
           {"overlapping_test_records", leakage.overlapping},
           {"right_by_neighbour", leakage.neighbour_right},
-          {"details", test_details(dataset.classes, probabilities, labels)}};
+          {"details", test_details(dataset.classes, probabilities, labels, weights)}};
 }
-
-// A job's folder, for a group whose rank 0 alone owns it and writes to it.
-class Workplace {
- public:
-  // Throws Stopped if the job cannot begin. Collective.
-  Workplace(const FoldJob& job, Communicator& group)
-      : folder_(job.folder()), heading_(heading_of(job)) {
-    const bool stops = std::ranges::count(group.gather(stop_requested() ? "y" : ""), "y") > 0;
-    const std::string obstacle = group.broadcast(stops               ? kNotBegun
-                                                 : group.rank() == 0 ? take()
-                                                                     : "");
-    if (!obstacle.empty()) throw Stopped(obstacle);
-    checkpoints_ = {folder_, json_text(heading_), job.study->settings.checkpoint_seconds,
-                    [this] { owner_->require(); }};
-  }
-
-  [[nodiscard]] const Checkpoints& checkpoints() const { return checkpoints_; }
-
-  // For writing to.
-  [[nodiscard]] const fs::path& folder() const {
-    owner_->require();
-    return folder_;
-  }
-
-  Json finish(const Json& findings) {
-    Json result = heading_;
-    result.update(findings);
-    write_record(folder() / kResultFile, result);
-    tidy();
-    return result;
-  }
-
-  // So that the job can be tried again with other settings.
-  void abandon() const {
-    fs::remove(folder() / kStartFile);
-    checkpoints_.remove();
-  }
-
- private:
-  // Returns why the folder cannot be taken, if it cannot.
-  std::string take() {
-    try {
-      owner_.emplace(folder_);
-    } catch (const FolderTaken& taken) {
-      return taken.what();
-    } catch (const Stopped&) {
-      return kNotBegun;
-    }
-    if (fs::exists(folder_ / kResultFile)) {
-      tidy();
-      return "another job has finished it";
-    }
-    remove_temporaries(folder_, /*of_anyone=*/true);
-    write_record(folder_ / kStartFile, heading_);
-    return "";
-  }
-
-  void tidy() {
-    Checkpoints{folder_}.remove();
-    fs::remove(folder_ / kStartFile);
-    owner_->remove_files();
-  }
-
-  fs::path folder_;
-  Json heading_;
-  std::optional<Ownership> owner_;
-  Checkpoints checkpoints_;
-};
 
 Json train_and_test(const FoldJob& job, const nn::Device& device, Workplace& place,
                     Communicator& group, Progress& progress) {
   const Study& study = *job.study;
   const FoldData records(job, device);
-  const TrainingJob training{.name = job.name(),
-                             .fold = records.fold,
-                             .settings = study.settings.training,
-                             .seed = {study.settings.seed, static_cast<std::uint64_t>(job.fold)},
-                             .checkpoints = place.checkpoints(),
-                             .asked_to_stop = stop_requested};
-  const Fitted fitted = study.spec.model == nn::Model::svm
-                            ? fit_svm(study.spec, device, records.data, training, progress)
-                            : train(study.spec, device, records.data, training, group, progress);
+  const auto [spec, settings] = set_up_fold(job.learner().spec, job.learner().training,
+                                            study.source->dataset, records.fold.training);
+  const TrainingJob training{
+      .name = job.name(),
+      .fold = records.fold,
+      .settings = settings,
+      .seed = {study.settings.seed,
+               job.fold + (static_cast<std::uint64_t>(job.member.value_or(0)) << 32)},
+      .checkpoints = place.checkpoints(),
+      .asked_to_stop = stop_requested};
+  const bool is_svm = spec.model == nn::Model::svm;
+  if (!is_svm) {
+    progress.say(std::format("{}: k = {}, {} epochs in batches of {}, {}", job.name(),
+                             spec.encoding.k, settings.epochs, settings.batch_size,
+                             describe_views(spec.both_strands, settings.shift)));
+  }
+  const Fitted fitted = is_svm ? fit_svm(spec, device, records.data, training, progress)
+                               : train(spec, device, records.data, training, group, progress);
+  const bool tests = !job.trial && !job.member;
   Probabilities tested;
-  if (!job.trial) tested = predict_records(*fitted.network, records.data, records.fold.test, group);
+  if (tests) tested = predict_records(*fitted.network, records.data, records.fold.test, group);
   if (group.rank() != 0) return {};
 
-  Json findings = describe_training(fitted, records.fold, group.size());
+  Json findings = describe_training(fitted, training, group.size());
   nn::save_model(place.folder() / (job.trial ? kTrialModelFile : kModelFile), *fitted.network,
-                 {study.source->hash, job.fold});
+                 {study.source->hash, job.fold, job.member ? study.name : ""});
   write_file(place.folder() / kHistoryFile, history_tsv(fitted.history));
-  if (!job.trial) findings.update(write_test(place.folder(), records, tested));
+  if (tests) findings.update(write_test(place.folder(), records, tested));
   Json result = place.finish(findings);
   progress.say(
       std::format("{}: kept epoch {}; {} accuracy {}% on {} records", job.name(),
-                  fitted.history.best_epoch, job.trial ? "validation" : "test",
-                  per_cent(job.trial ? result["validation_accuracy"] : result["test"]["accuracy"]),
-                  (job.trial ? records.fold.validation : records.fold.test).size()));
+                  fitted.history.best_epoch, tests ? "test" : "validation",
+                  per_cent(tests ? result["test"]["accuracy"] : result["validation_accuracy"]),
+                  (tests ? records.fold.test : records.fold.validation).size()));
   return result;
+}
+
+Json result_of_member(const FoldJob& member, std::span<const Json> fresh) {
+  const Json heading = heading_of(member);
+  const auto found = std::ranges::find_if(fresh, [&](const Json& result) {
+    return std::ranges::all_of(std::array{"member", "fold", "model", "dataset"}, [&](auto key) {
+      return json_text(result.at(key)) == json_text(heading.at(key));
+    });
+  });
+  Json result = found == fresh.end() ? read_record(member.folder() / kResultFile) : *found;
+  refuse_differences(member.study->settings.out, result.at("settings"), heading.at("settings"));
+  return result;
+}
+
+// The history that stands for an ensemble is its first member's.
+Json test_ensemble(const FoldJob& job, const nn::Device& device, Workplace& place,
+                   Communicator& group, Progress& progress) {
+  const int members = job.study->settings.ensemble;
+  Json findings;
+  Probabilities validated;
+  Probabilities tested;
+  for (int number = 0; number < members; ++number) {
+    const FoldJob member{.study = job.study, .fold = job.fold, .member = number};
+    const Json result = result_of_member(member, job.fresh_members);
+    if (number == 0) {
+      findings = result;
+    } else {
+      findings["parameters"] =
+          findings["parameters"].get<std::int64_t>() + result.at("parameters").get<std::int64_t>();
+      findings["train_seconds"] =
+          number_in(findings["train_seconds"]) + number_in(result.at("train_seconds"));
+    }
+    const nn::LoadedModel model = nn::load_model(member.folder() / kModelFile, device);
+    const FoldData records(member, device);
+    const auto add = [&](Probabilities& mean, const std::vector<std::int32_t>& list) {
+      mean.add(predict_records(*model.network, records.data, list, group), 1.0 / members);
+    };
+    add(validated, records.fold.validation);
+    add(tested, records.fold.test);
+  }
+  if (group.rank() != 0) return {};
+  const FoldData records(job, device);
+  const Validation validation =
+      judge(validated, records.data.labels_of(records.fold.validation), records.balanced);
+  for (const char* key : {"member", "checksum", "format_version"}) findings.erase(key);
+  findings.update({{"members", members},
+                   {"validation_accuracy", validation.accuracy},
+                   {"validation_loss", validation.loss}});
+  findings.update(write_test(place.folder(), records, tested));
+  progress.say(std::format("{}: {} members; test accuracy {}% on {} records", job.name(), members,
+                           per_cent(findings["test"]["accuracy"]), records.fold.test.size()));
+  return place.finish(findings);
 }
 
 }  // namespace
 
 std::string FoldJob::name() const {
-  return std::format("{} {} {} {}", study->source->name, study->name, trial ? "trial" : "fold",
-                     trial.value_or(fold));
+  return std::format("{} {} {} {}{}", study->source->name, study->name, trial ? "trial" : "fold",
+                     trial.value_or(fold), member ? std::format(" member {}", *member) : "");
 }
 
 fs::path FoldJob::folder() const {
-  return study->settings.out / study->source->name / study->name /
-         std::format("{}-{}", trial ? "trial" : "fold", trial.value_or(fold));
+  const fs::path whole = study->settings.out / study->source->name / study->name /
+                         std::format("{}-{}", trial ? "trial" : "fold", trial.value_or(fold));
+  return member ? whole / std::format("member-{}", *member) : whole;
 }
 
 Json run_fold(const FoldJob& job, const nn::Device& device, Communicator& ranks,
               Progress& progress) {
-  const bool alone = job.study->spec.model == nn::Model::svm;  // libsvm cannot share a fit
+  const bool alone = job.learner().spec.model == nn::Model::svm;  // libsvm cannot share a fit
   if (alone && ranks.rank() != 0) return {};
   const auto solo = solo_communicator();
   Communicator& group = alone ? *solo : ranks;
-  Workplace place(job, group);
+  const RunSettings& settings = job.study->settings;
+  Workplace place(job.folder(), heading_of(job), settings.checkpoint_seconds, group);
+  if (settings.ensemble > 1 && !job.member)
+    return test_ensemble(job, device, place, group, progress);
   try {
     return train_and_test(job, device, place, group, progress);
   } catch (const Diverged& failure) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "experiment/study.hpp"
 #include "hcnn/comm/communicator.hpp"
@@ -14,9 +15,14 @@ namespace hcnn {
 struct FoldJob {
   const Study* study;
   int fold;
-  // A search's trial is not tested, and has a folder of its own.
+  // A search's trial and an ensemble's member are not tested, and have folders of their own.
   std::optional<int> trial;
+  std::optional<int> member;
+  // An ensemble's fold tests its members, which are finished. These are the results of those that
+  // this run trained: a network file system may not yet show them.
+  std::span<const Json> fresh_members;
 
+  [[nodiscard]] const Learner& learner() const { return study->learner(member.value_or(0)); }
   [[nodiscard]] std::string name() const;
   [[nodiscard]] std::filesystem::path folder() const;
 };

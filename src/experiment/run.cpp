@@ -66,8 +66,8 @@ void Run::load(const std::function<void()>& prepare) {
 }
 
 std::vector<Json> Run::run_missing(const std::vector<FoldJob>& jobs, std::string_view noun) {
-  defer_stop_signals();  // before a collective, so that no rank trains while another might just
-                         // exit
+  // Before a collective, so that no rank trains while another might just exit.
+  defer_stop_signals();
   std::vector<const FoldJob*> missing(jobs.size());
   std::ranges::transform(jobs, missing.begin(), [](const FoldJob& job) { return &job; });
   missing = unfinished(missing, *world_);
@@ -78,7 +78,7 @@ std::vector<Json> Run::run_missing(const std::vector<FoldJob>& jobs, std::string
   }
   std::vector<double> costs(missing.size());
   std::ranges::transform(missing, costs.begin(),
-                         [](const FoldJob* job) { return fold_cost(*job->study); });
+                         [](const FoldJob* job) { return fold_cost(job->learner()); });
   const std::vector<std::string> outcomes = run_jobs(
       costs, {world_->size(), settings_->ranks_per_fold, runtime_.gpu_of_rank}, *world_, progress_,
       [&](std::int64_t job, std::unique_ptr<Communicator> ranks) {

@@ -16,26 +16,59 @@ namespace fs = std::filesystem;
 constexpr std::string_view kConfigTitle =
     "# The settings of an hcnn run. hcnn-dist --config reads them.\n";
 
+template <class Value>
+Json or_auto(const std::optional<Value>& value) {
+  if constexpr (Named<Value>) {
+    return value ? name_of(*value) : "auto";
+  } else {
+    return value ? Json(*value) : Json("auto");
+  }
+}
+
 // The options that change results, by their names on the command line.
-Json deciding_options(const RunSettings& settings) {
+Json deciding_options(const RunSettings& settings, const TrainChoice& training) {
+  const nn::Architecture& architecture = settings.architecture;
   return {{"recipe", name_of(settings.recipe)},
-          {"split", settings.split ? Json(name_of(*settings.split)) : Json()},
-          {"balance", name_of(settings.balance)},
+          {"split", or_auto(settings.split)},
+          {"balance", name_of(training.balance)},
           {"folds", settings.folds},
           {"seed", settings.seed},
-          {"epochs", settings.training.epochs},
-          {"batch-size", settings.training.batch_size},
-          {"lr", settings.training.learning_rate},
-          {"weight-decay", settings.training.weight_decay},
-          {"gl-threshold", settings.training.gl_threshold},
-          {"patience", settings.training.patience},
-          {"conv1-kernel", settings.architecture.conv1_kernel},
-          {"conv1-channels", settings.architecture.conv1_channels},
-          {"conv2-kernel", settings.architecture.conv2_kernel},
-          {"conv2-channels", settings.architecture.conv2_channels},
-          {"pooling", name_of(settings.architecture.pooling)},
-          {"activation", name_of(settings.architecture.activation)},
-          {"dropout", settings.architecture.dropout}};
+          {"ensemble", settings.ensemble},
+          {"optimiser", or_auto(training.optimiser)},
+          {"epochs", or_auto(training.epochs)},
+          {"batch-size", or_auto(training.batch_size)},
+          {"lr", or_auto(training.learning_rate)},
+          {"weight-decay", or_auto(training.weight_decay)},
+          {"gl-threshold", training.gl_threshold},
+          {"patience", or_auto(training.patience)},
+          {"strand", name_of(training.strand)},
+          {"shift", or_auto(training.shift)},
+          {"calibrate", name_of(training.calibrate)},
+          {"conv1-kernel", architecture.conv1_kernel},
+          {"conv1-channels", architecture.conv1_channels},
+          {"conv2-kernel", architecture.conv2_kernel},
+          {"conv2-channels", architecture.conv2_channels},
+          {"pooling", name_of(architecture.pooling)},
+          {"activation", name_of(architecture.activation)},
+          {"channels", architecture.channels},
+          {"blocks", architecture.blocks},
+          {"dropout", or_auto(training.dropout)}};
+}
+
+Json without_auto(const Json& options) {
+  Json fixed = Json::object();
+  for (const auto& [key, value] : options.items()) {
+    if (value != "auto") fixed[key] = value;
+  }
+  return fixed;
+}
+
+Json fingerprint_of(const RunSettings& settings, const Learner& learner) {
+  Json json = deciding_options(settings, learner.training);
+  json["k"] = learner.spec.encoding.k;
+  json["curve"] = name_of(learner.spec.encoding.curve);
+  json["length"] = learner.spec.encoding.length;
+  return json;
 }
 
 // `record` is a fold's result, or what it wrote when it began.
@@ -43,11 +76,9 @@ void refuse_other_run(const Json& record, const RunSettings& settings,
                       const std::vector<Study>& studies) {
   const Json& earlier = record.at("settings");
   // What is left to the dataset is compared below, where the run has that dataset.
-  Json common = deciding_options(settings);
+  Json common = without_auto(deciding_options(settings, settings.training));
   if (!settings.split || settings.split == Split::given) common.erase("folds");
-  for (const Json all = common; const auto& [key, value] : all.items()) {
-    if (value.is_null() || value == "auto") common.erase(key);
-  }
+  common.erase("ensemble");
   refuse_differences(settings.out, earlier, common);
   // A reproduction may be run a few datasets at a time, and any run a few models at a time.
   bool known = settings.reproduces;
@@ -88,7 +119,15 @@ void refuse_users_files(const Study& study, bool searches) {
 
 void refuse_differences(const fs::path& run, const Json& earlier, const Json& now) {
   // A folder that has no value for a setting was trained with this one.
-  const Json unstated{{"balance", "off"}};
+  const nn::Architecture usual;
+  const Json unstated{{"balance", "off"},
+                      {"ensemble", 1},
+                      {"optimiser", "adam"},
+                      {"strand", "forward"},
+                      {"shift", 0},
+                      {"calibrate", "off"},
+                      {"channels", usual.channels},
+                      {"blocks", usual.blocks}};
   for (const auto& [key, value] : now.items()) {
     const Json before = earlier.value(key, unstated.value(key, Json()));
     if (before == value) continue;
@@ -99,10 +138,14 @@ void refuse_differences(const fs::path& run, const Json& earlier, const Json& no
 
 Json fingerprint(const Study& study) {
   const Dataset& dataset = study.source->dataset;
-  Json json = deciding_options(study.settings);
-  json["k"] = study.spec.encoding.k;
-  json["curve"] = name_of(study.spec.encoding.curve);
-  json["length"] = study.spec.encoding.length;
+  Json json = fingerprint_of(study.settings, study.learner());
+  const Json first = json;
+  for (const Learner& other : std::span(study.learners).subspan(1)) {
+    for (const Json own = fingerprint_of(study.settings, other);
+         const auto& [key, value] : own.items()) {
+      if (value != first[key]) json[name_of(other.spec.model)][key] = value;
+    }
+  }
   json["records"] = dataset.records();
   json["classes"] = dataset.classes.size();
   json["commonest-class-share"] = static_cast<double>(std::ranges::max(class_sizes(dataset))) /
@@ -128,7 +171,7 @@ Json options_of(const RunSettings& settings) {
   options["model"] = names_in(settings.models);
   if (settings.reproduces) options["curve"] = names_in(settings.compared_curves);
   if (!settings.only_datasets.empty()) options["dataset"] = settings.only_datasets;
-  options.update(deciding_options(settings));
+  options.update(without_auto(deciding_options(settings, settings.training)));
   if (settings.split == Split::given) options.erase("folds");
   if (!settings.genome.empty()) options["genome"] = fs::absolute(settings.genome);
   if (settings.encoding.k) options["k"] = *settings.encoding.k;
@@ -140,8 +183,24 @@ Json options_of(const RunSettings& settings) {
   if (!columns.sequence.empty()) options["sequence-column"] = columns.sequence;
   if (!columns.label.empty()) options["label-column"] = columns.label;
   if (!columns.id.empty()) options["id-column"] = columns.id;
-
   return options;
+}
+
+Json options_of(std::span<const Study> studies) {
+  Json shared;
+  for (const Study& study : studies) {
+    for (const Learner& learner : study.learners) {
+      RunSettings settings = study.settings;
+      settings.training = learner.training;
+      const Json own = options_of(settings);
+      if (shared.is_null()) shared = own;
+      for (const Json all = shared; const auto& [key, value] : all.items()) {
+        if (own.value(key, Json()) != value && key != "folds") shared.erase(key);
+      }
+      if (own.contains("folds")) shared["folds"] = own["folds"];
+    }
+  }
+  return shared;
 }
 
 // JSON's numbers, strings and arrays are TOML's too.

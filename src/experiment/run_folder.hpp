@@ -26,6 +26,9 @@ std::vector<Json> finished_folds(const RunSettings& settings, const std::vector<
 // The options that give these settings, by their names on the command line.
 Json options_of(const RunSettings& settings);
 
+// The same for the studies of one run, with what the recipe chose wherever that is one for all.
+Json options_of(std::span<const Study> studies);
+
 // As --config reads them.
 std::string as_toml(const Json& options);
 

@@ -52,7 +52,10 @@ class Search {
  private:
   void choose_space() {
     const nn::Model model = *settings_.models.begin();
-    space_ = search_.space.empty() ? default_space(model) : read_space(search_.space, model);
+    const Optimiser optimiser = settings_.training.optimiser.value_or(
+        settings_.recipe == Recipe::tuned ? Optimiser::adamw : Optimiser::adam);
+    space_ =
+        search_.space.empty() ? default_space(model, optimiser) : read_space(search_.space, model);
     std::erase_if(space_, [&](const Dimension& one) { return search_.fixed.contains(one.name); });
     if (space_.empty())
       refuse("options or --config fix every setting of the space; leave out those to search");
@@ -126,7 +129,7 @@ class Search {
     const Json tested = test_trial(winner, results.trials.at(ranking.front()), run_.device());
     write_file(settings_.out / "best.toml",
                std::format("# Trial {}, the best of a search. hcnn-dist --config reads it.\n{}",
-                           ranking.front(), as_toml(options_of(winner.study->settings))));
+                           ranking.front(), as_toml(options_of({winner.study, 1}))));
     return write_reports(settings_.out, {tested}, results);
   }
 

@@ -90,7 +90,6 @@ std::vector<Source> name_sources(const RunSettings& settings) {
 void read_input(Source& source, const RunSettings& settings) {
   if (!source.encoded_by_run()) {
     read_encoded(source, settings);
-
     return;
   }
   source.dataset =

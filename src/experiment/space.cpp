@@ -17,7 +17,6 @@ namespace {
 constexpr std::string_view kDefaultSpace = R"(
 lr = { log-uniform = [3e-4, 1e-2] }
 batch-size = { choice = [32, 64, 128, 300] }
-weight-decay = { log-uniform = [1e-5, 1e-2] }
 dropout = { uniform = [0, 0.6] }
 activation = { choice = ["elu", "relu", "leaky-relu"] }
 pooling = { choice = ["average", "max"] }
@@ -25,14 +24,21 @@ conv1-kernel = { integer = [3, 9] }
 conv1-channels = { choice = [16, 32, 64] }
 conv2-kernel = { choice = [3, 5] }
 conv2-channels = { choice = [32, 64] }
+channels = { choice = [16, 32, 48, 64] }
+blocks = { integer = [3, 8] }
 )";
 
 // Not the seed or the split: trials are compared on the same records.
 std::vector<std::string> settings_of(nn::Model model) {
   using enum nn::Model;
   if (model == svm) refuse("the SVM chooses its own settings; search another --model");
-  std::vector<std::string> names{"lr", "batch-size", "epochs", "patience", "gl-threshold", "k"};
-  if (model != lstm) names.insert(names.end(), {"dropout", "activation"});
+  std::vector<std::string> names{"lr",           "batch-size", "epochs", "patience",
+                                 "gl-threshold", "k",          "shift",  "strand"};
+  if (model == dilated) {
+    names.insert(names.end(), {"dropout", "weight-decay", "channels", "blocks"});
+  } else if (model != lstm) {
+    names.insert(names.end(), {"dropout", "activation"});
+  }
   if (model == hcnn || model == seq_hcnn) {
     names.insert(names.end(), {"weight-decay", "pooling", "conv1-kernel", "conv1-channels",
                                "conv2-kernel", "conv2-channels"});
@@ -136,9 +142,11 @@ Space read_space(const std::filesystem::path& file, nn::Model model) {
   return space;
 }
 
-Space default_space(nn::Model model) {
+Space default_space(nn::Model model, Optimiser optimiser) {
   const std::vector<std::string> known = settings_of(model);
-  Space space = parse_space(kDefaultSpace, "the default space");
+  Space space = parse_space(std::format("{}weight-decay = {{ log-uniform = [{}] }}", kDefaultSpace,
+                                        optimiser == Optimiser::adam ? "1e-5, 1e-2" : "1e-2, 1"),
+                            "the default space");
   std::erase_if(space,
                 [&](const Dimension& one) { return std::ranges::count(known, one.name) == 0; });
   return space;

@@ -2,6 +2,7 @@
 
 #include "hcnn/base/names.hpp"
 #include "hcnn/dataset/paper.hpp"
+#include "hcnn/experiment/recipe.hpp"
 #include "hcnn/train/balance.hpp"
 #include "hcnn/train/svm.hpp"
 
@@ -28,20 +29,33 @@ std::int64_t count_windows(const Dataset& dataset, const Encoding& encoding) {
   return windows;
 }
 
-Study study_of(const RunSettings& settings, const Source& source, nn::Model model, Curve curve) {
+Learner learner_of(const RunSettings& settings, const Source& source, nn::Model model,
+                   Curve curve) {
   const Dataset& dataset = source.dataset;
   Encoding encoding = settings.encoding.over(dataset.encoding);
+  const DataSize size{count_windows(dataset, {.k = 1, .length = encoding.length}), encoding.length};
+  encoding.k =
+      settings.encoding.k.value_or(settings.reproduces && model != nn::Model::dilated
+                                       ? papers_k(source, model)
+                                       : chosen_k(settings.recipe, model, size, encoding.k));
   encoding = nn::encoding_for(model, {encoding.k, curve, encoding.length});
-  if (settings.reproduces) encoding.k = settings.encoding.k.value_or(papers_k(source, model));
   validate(encoding);
+  Learner learner{.spec = {model, settings.architecture, encoding, dataset.classes},
+                  .training = completed(settings.training, settings.recipe, model, size),
+                  .windows = count_windows(dataset, encoding)};
+  if (model == nn::Model::svm)
+    require_svm_size(encoding, learner.windows, std::ssize(dataset.classes));
+  return learner;
+}
+
+Study study_of(const RunSettings& settings, const Source& source, const std::set<nn::Model>& models,
+               Curve curve) {
   const bool named_by_curve = settings.reproduces && curve != Curve::hilbert;
   Study study{.source = &source,
-              .settings = resolved(settings, dataset),
-              .name = name_of(model) + (named_by_curve ? '-' + name_of(curve) : ""),
-              .spec = {model, settings.architecture, encoding, dataset.classes},
-              .windows = count_windows(dataset, encoding)};
-  if (model == nn::Model::svm)
-    require_svm_size(encoding, study.windows, std::ssize(dataset.classes));
+              .settings = resolved(settings, source.dataset),
+              .name = joined(names_in(models), "+") + (named_by_curve ? '-' + name_of(curve) : "")};
+  for (const nn::Model model : models)
+    study.learners.push_back(learner_of(study.settings, source, model, curve));
   return study;
 }
 
@@ -54,42 +68,50 @@ RunSettings resolved(RunSettings settings, const Dataset& dataset) {
     if (std::ranges::any_of(settings.only_folds, [](int fold) { return fold > 0; }))
       refuse("a given split has only --fold 0; for more, choose another --split");
   }
-  if (settings.balance == Switch::automatic) {
+  if (Switch& balance = settings.training.balance; balance == Switch::automatic) {
     const bool needed = settings.recipe == Recipe::tuned && is_unbalanced(class_sizes(dataset));
-    settings.balance = needed ? Switch::on : Switch::off;
+    balance = needed ? Switch::on : Switch::off;
   }
-  settings.training.balanced = settings.balance == Switch::on;
   return settings;
 }
 
 std::vector<Study> plan_studies(const RunSettings& settings, const std::vector<Source>& sources) {
+  std::vector<std::set<nn::Model>> teams{settings.models};
+  if (settings.ensemble == 1) {
+    teams.clear();
+    for (const nn::Model model : settings.models) teams.push_back({model});
+  }
   std::vector<Study> studies;
   for (const Source& source : sources) {
-    for (const nn::Model model : settings.models) {
+    for (const std::set<nn::Model>& models : teams) {
       std::set curves{settings.encoding.over(source.dataset.encoding).curve};
       if (settings.reproduces)
-        curves = model == nn::Model::hcnn ? settings.compared_curves : std::set{Curve::hilbert};
+        curves =
+            models.contains(nn::Model::hcnn) ? settings.compared_curves : std::set{Curve::hilbert};
       for (const Curve curve : curves)
-        source.blamed([&] { studies.push_back(study_of(settings, source, model, curve)); });
+        source.blamed([&] { studies.push_back(study_of(settings, source, models, curve)); });
     }
   }
   return studies;
 }
 
-double fold_cost(const Study& study) {
-  const auto windows = static_cast<double>(study.windows);
-  const double kmers = study.spec.encoding.kmers();
-  switch (study.spec.model) {
+double fold_cost(const Learner& learner) {
+  const auto windows = static_cast<double>(learner.windows);
+  const double seen = windows * learner.training.epochs.value_or(1);
+  const double kmers = learner.spec.encoding.kmers();
+  switch (learner.spec.model) {
     case nn::Model::seq_hcnn:
-      return windows * kmers * 2.5;
+      return seen * kmers * 1.2;
     case nn::Model::seq_cnn:
-      return windows * kmers * 0.2;
+      return seen * kmers * 0.1;
     case nn::Model::lstm:
-      return windows * (study.spec.encoding.k == 1 ? kmers : 100) * 5;
+      return seen * (learner.spec.encoding.k == 1 ? kmers : 100) * 5;
     case nn::Model::svm:
-      return windows * windows / 40;
+      return windows * windows / 4;
+    case nn::Model::dilated:
+      return seen * std::max(kmers, 400.0) / 10;
     default:
-      return windows * kmers;
+      return seen * kmers;
   }
 }
 

@@ -1,4 +1,5 @@
-// A study is one model, reading one dataset with one set of settings. Its folds are a run's jobs.
+// A study is one model or ensemble, reading one dataset with one set of settings. Its folds are a
+// run's jobs.
 #pragma once
 
 #include <string>
@@ -9,18 +10,28 @@
 
 namespace hcnn {
 
+// A model, and how its recipe trains it.
+struct Learner {
+  nn::Spec spec;
+  TrainChoice training;
+  std::int64_t windows = 0;
+};
+
 struct Study {
   const Source* source;
   RunSettings settings;
-  std::string name;  // the model's, and its curve's too where curves are compared
-  nn::Spec spec;
-  std::int64_t windows = 0;
+  std::string name;               // its models', and its curve's too where curves are compared
+  std::vector<Learner> learners;  // which an ensemble's members take in turn
+
+  [[nodiscard]] const Learner& learner(int member = 0) const {
+    return learners[member % learners.size()];
+  }
 };
 
 // Throws InputError for a model that cannot serve a dataset.
 std::vector<Study> plan_studies(const RunSettings& settings, const std::vector<Source>& sources);
 
-// A guess at a fold's time, in no particular unit.
-double fold_cost(const Study& study);
+// A guess at the time that a fold trains for, in no particular unit.
+double fold_cost(const Learner& learner);
 
 }  // namespace hcnn

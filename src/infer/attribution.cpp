@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-#include "hcnn/nn/network.hpp"
+#include "hcnn/nn/predict.hpp"
 
 namespace hcnn {
 namespace {
@@ -34,10 +34,12 @@ float importance_of(char letter, const Effect& effect) {
 }
 
 // Adds to odds[place][code] what each substitution in a window changes, times `weight`.
-void add_substitutions(const Predictor& predictor, std::string window, int label, double weight,
+void add_substitutions(const nn::Network& network, std::string window, int label, double weight,
                        std::span<std::array<Odds, 4>> odds) {
-  const Probabilities original = predictor.predict(window);
-  const std::int64_t at_once = divide_up(predictor.windows_at_once(), 3);
+  Texts unchanged;
+  unchanged.push_back(window);
+  const Probabilities original = predict_sequences(network, unchanged);
+  const std::int64_t at_once = nn::prediction_batch(network);
   for (std::int64_t first = 0; first < std::ssize(window); first += at_once) {
     Texts mutants;
     std::vector<Odds*> targets;
@@ -52,7 +54,7 @@ void add_substitutions(const Predictor& predictor, std::string window, int label
       }
       window[place] = letter;
     }
-    const Probabilities changed = predictor.predict(mutants);
+    const Probabilities changed = predict_sequences(network, mutants);
     for (std::int64_t i = 0; i < changed.rows(); ++i) {
       targets[i]->add(original.row(0), label, -weight);
       targets[i]->add(changed.row(i), label, weight);
@@ -81,19 +83,59 @@ at::Tensor slopes_of(const nn::Network& network, std::string_view window, int la
       .reshape({encoder.pixels(), -1});
 }
 
+// Of one strand of a window.
+std::vector<float> importance_by_slopes(const nn::Network& network, std::string_view window,
+                                        int label) {
+  const Encoding& encoding = network.spec().encoding;
+  const Layout layout = encoding.layout();
+  const at::Tensor found = slopes_of(network, window, label).div(network.spec().temperature).cpu();
+  const auto slopes = found.accessor<float, 2>();
+  const auto slope_at = [&](std::int64_t start, const char* kmer) {
+    const Pixel pixel = kmer_pixel(kmer, encoding.k);
+    return pixel == encoding.channels() ? 0 : slopes[layout.pixel[start]][pixel];
+  };
+  std::vector<float> importance(window.size());
+  std::string mutant(window);
+  for (std::int64_t place = 0; place < std::ssize(window); ++place) {
+    importance[place] = importance_of(window[place], [&](unsigned code) {
+      mutant[place] = kBases[code];
+      double change = 0;
+      for (std::int64_t start = std::max<std::int64_t>(0, place - encoding.k + 1);
+           start <= std::min(place, std::ssize(window) - encoding.k); ++start)
+        change += slope_at(start, &mutant[start]) - slope_at(start, &window[start]);
+      return change;
+    });
+    mutant[place] = window[place];
+  }
+  return importance;
+}
+
+// Calls visit(network, window, its start in `bases`, its share of the prediction).
+template <class Visit>
+void for_each_window(const Predictor& predictor, std::string_view bases, const Visit& visit) {
+  for (const auto& network : predictor.networks()) {
+    const Encoding& encoding = network->spec().encoding;
+    const std::int64_t windows = window_count(encoding, std::ssize(bases));
+    for (std::int64_t i = 0; i < windows; ++i) {
+      const std::string_view window = window_of(encoding, bases, i);
+      visit(*network, window, window.data() - bases.data(),
+            1 / static_cast<double>(windows * std::ssize(predictor.networks())));
+    }
+  }
+}
+
 }  // namespace
 
 Mutagenesis mutagenesis(const Predictor& predictor, std::string_view bases, int label) {
-  const Encoding& encoding = predictor.spec().encoding;
   Odds original;
   original.add(predictor.predict(bases).row(0), label, 1);
   std::vector<std::array<Odds, 4>> odds(bases.size(), {original, original, original, original});
-  const std::int64_t windows = window_count(encoding, std::ssize(bases));
-  for (std::int64_t i = 0; i < windows; ++i) {
-    const std::string_view window = window_of(encoding, bases, i);
-    add_substitutions(predictor, std::string(window), label, 1 / static_cast<double>(windows),
-                      std::span(odds).subspan(window.data() - bases.data()));
-  }
+  for_each_window(
+      predictor, bases,
+      [&](const nn::Network& network, std::string_view window, std::int64_t start, double share) {
+        add_substitutions(network, std::string(window), label, share,
+                          std::span(odds).subspan(start));
+      });
   Mutagenesis result{.probabilities = std::vector<std::array<float, 4>>(bases.size())};
   result.importance.reserve(bases.size());
   for (std::size_t place = 0; place < bases.size(); ++place) {
@@ -107,41 +149,27 @@ Mutagenesis mutagenesis(const Predictor& predictor, std::string_view bases, int 
   return result;
 }
 
-bool has_gradient(nn::Model model) { return model != nn::Model::lstm && model != nn::Model::svm; }
+bool has_gradient(const Predictor& predictor) {
+  return std::ranges::none_of(predictor.networks(), [](const auto& network) {
+    return network->spec().model == nn::Model::lstm || network->spec().model == nn::Model::svm;
+  });
+}
 
 std::vector<float> gradient_importance(const Predictor& predictor, std::string_view bases,
                                        int label) {
-  const Encoding& encoding = predictor.spec().encoding;
-  const Layout layout = encoding.layout();
-  const std::int64_t windows = window_count(encoding, std::ssize(bases));
   std::vector<float> importance(bases.size());
-  for (std::int64_t i = 0; i < windows; ++i) {
-    const std::string_view window = window_of(encoding, bases, i);
-    at::Tensor sum;
-    for (const auto& network : predictor.networks()) {
-      const at::Tensor member = slopes_of(*network, window, label);
-      sum = sum.defined() ? sum.add(member) : member;
-    }
-    const at::Tensor mean = sum.div(windows * std::ssize(predictor.networks())).cpu();
-    const auto slopes = mean.accessor<float, 2>();
-    const auto slope_at = [&](std::int64_t start, const char* kmer) {
-      const Pixel pixel = kmer_pixel(kmer, encoding.k);
-      return pixel == encoding.channels() ? 0 : slopes[layout.pixel[start]][pixel];
-    };
-    std::string mutant(window);
-    for (std::int64_t place = 0; place < std::ssize(window); ++place) {
-      importance[window.data() - bases.data() + place] +=
-          importance_of(window[place], [&](unsigned code) {
-            mutant[place] = kBases[code];
-            double change = 0;
-            for (std::int64_t start = std::max<std::int64_t>(0, place - encoding.k + 1);
-                 start <= std::min(place, std::ssize(window) - encoding.k); ++start)
-              change += slope_at(start, &mutant[start]) - slope_at(start, &window[start]);
-            return change;
-          });
-      mutant[place] = window[place];
-    }
-  }
+  for_each_window(
+      predictor, bases,
+      [&](const nn::Network& network, std::string_view window, std::int64_t start, double share) {
+        const std::vector<float> forward = importance_by_slopes(network, window, label);
+        std::vector<float> other = forward;
+        if (network.spec().both_strands) {
+          other = importance_by_slopes(network, reverse_complement(window), label);
+          std::ranges::reverse(other);
+        }
+        for (std::size_t i = 0; i < window.size(); ++i)
+          importance[start + i] += static_cast<float>(share * (forward[i] + other[i]) / 2);
+      });
   return importance;
 }
 

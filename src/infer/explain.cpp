@@ -74,13 +74,12 @@ std::int64_t write_rows(const Predictor& predictor, RecordReader& reader, const 
 
 std::int64_t explain(const Predictor& predictor, RecordReader& reader, const Explaining& options,
                      Progress& progress) {
-  const nn::Model model = predictor.spec().model;
-  if (options.methods.contains(Method::gradient) && !has_gradient(model))
-    refuse("the {} has no gradient in its input; use --method mutagenesis", name_of(model));
+  if (options.methods.contains(Method::gradient) && !has_gradient(predictor))
+    refuse("the lstm and the svm have no gradient in their input; use --method mutagenesis");
   Tables tables;
   // Runs `inside` with the method's table open, if it is wanted.
   const auto with_table = [&](Method method, const std::function<void()>& inside) {
-    const bool by_default = method == Method::mutagenesis || has_gradient(model);
+    const bool by_default = method == Method::mutagenesis || has_gradient(predictor);
     if (options.methods.empty() ? !by_default : !options.methods.contains(method)) {
       inside();
       return;

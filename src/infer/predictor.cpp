@@ -30,27 +30,43 @@ std::vector<fs::path> model_files(const fs::path& path) {
   return files;
 }
 
-// The folds of an SVM differ in size, so architectures are not compared.
-bool same_kind(const nn::Spec& one, const nn::Spec& other) {
-  return one.model == other.model && one.encoding == other.encoding && one.classes == other.classes;
+// Folds may differ in what their records decide, so architectures are not compared.
+bool belong_together(const nn::LoadedModel& one, const nn::LoadedModel& other) {
+  const nn::Spec& first = one.network->spec();
+  const nn::Spec& second = other.network->spec();
+  if (one.origin.dataset_hash != other.origin.dataset_hash ||
+      one.origin.ensemble != other.origin.ensemble)
+    return false;
+  return !one.origin.ensemble.empty() ||
+         (first.model == second.model && first.encoding == second.encoding);
 }
 
 }  // namespace
 
+Probabilities predict_sequences(const nn::Network& network, const Texts& sequences) {
+  const Encoding& encoding = network.spec().encoding;
+  const at::Device device = network.device().where;
+  const Windows windows(sequences, encoding);
+  const nn::Images images = nn::encoded_images(
+      windows.size(), [&](std::int64_t i) { return windows.bases(sequences, encoding, i); },
+      encoding, device);
+  const at::Tensor rows = at::arange(windows.size(), at::dtype(at::kLong).device(device));
+  return nn::mean_by_record(nn::window_logits(network, images, rows), windows.first);
+}
+
 Predictor::Predictor(const fs::path& path, const nn::Device& device) {
   const std::vector<fs::path> files = model_files(path);
-  std::string dataset_hash;
+  std::vector<nn::LoadedModel> models;
   for (const fs::path& file : files) {
-    nn::LoadedModel model = nn::load_model(file, device);
-    if (networks_.empty()) {
-      dataset_hash = model.origin.dataset_hash;
-    } else if (model.origin.dataset_hash != dataset_hash ||
-               !same_kind(model.network->spec(), spec())) {
-      refuse("{} and {} are of different datasets or models; name a folder that holds one kind",
-             files.front().string(), file.string());
-    }
-    networks_.push_back(std::move(model.network));
+    const nn::LoadedModel& model = models.emplace_back(nn::load_model(file, device));
+    if (belong_together(models.front(), model)) continue;
+    refuse("{} and {} are of different datasets or models; name a folder that holds one kind",
+           files.front().string(), file.string());
   }
+  std::ranges::stable_sort(models, std::greater(), [](const nn::LoadedModel& model) {
+    return model.network->spec().encoding.k;
+  });
+  for (nn::LoadedModel& model : models) networks_.push_back(std::move(model.network));
 }
 
 Predictor::~Predictor() = default;
@@ -58,19 +74,10 @@ Predictor::~Predictor() = default;
 const nn::Spec& Predictor::spec() const { return networks_.front()->spec(); }
 
 Probabilities Predictor::predict(const Texts& sequences) const {
-  const Encoding& encoding = spec().encoding;
-  const at::Device device = networks_.front()->device().where;
-  const Windows windows(sequences, encoding);
-  const nn::Images images = nn::encoded_images(
-      windows.size(), [&](std::int64_t i) { return windows.bases(sequences, encoding, i); },
-      encoding, device);
-  const at::Tensor rows = at::arange(windows.size(), at::dtype(at::kLong).device(device));
-  at::Tensor sum;
-  for (const auto& network : networks_) {
-    const at::Tensor member = nn::window_probabilities(*network, images, rows);
-    sum = sum.defined() ? sum.add_(member) : member;
-  }
-  return nn::mean_by_record(sum.div_(std::ssize(networks_)), windows.first);
+  Probabilities mean;
+  for (const auto& network : networks_)
+    mean.add(predict_sequences(*network, sequences), 1 / static_cast<double>(networks_.size()));
+  return mean;
 }
 
 Probabilities Predictor::predict(std::string_view bases) const {

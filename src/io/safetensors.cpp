@@ -96,8 +96,9 @@ TensorFile read_safetensors(const std::filesystem::path& path, const FileFormat&
     refuse_file(error.what());
   }
   if (file.metadata["format"] != format.name) refuse_file("its metadata names another format");
-  if (file.metadata["format_version"] != std::to_string(format.version)) {
-    refuse("{}: has format version {} and this program reads {}; upgrade hcnn", path.string(),
+  const int version = std::atoi(file.metadata["format_version"].c_str());
+  if (version < 1 || version > format.version) {
+    refuse("{}: has format version {} and this program reads up to {}; upgrade hcnn", path.string(),
            shown(file.metadata["format_version"]), format.version);
   }
   if (file.metadata["checksum"] != checksum_of(file)) refuse_file("its checksum does not match");

@@ -50,6 +50,13 @@ void score_decisions(const std::vector<ClassCounts>& counts, Scores& scores) {
 
 }  // namespace
 
+void Probabilities::add(const Probabilities& other, double share) {
+  classes = other.classes;
+  values.resize(other.values.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] = std::min(static_cast<float>(values[i] + share * other.values[i]), 1.0F);
+}
+
 int predicted_class(std::span<const float> probabilities) {
   return static_cast<int>(std::ranges::max_element(probabilities) - probabilities.begin());
 }

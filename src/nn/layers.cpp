@@ -16,11 +16,11 @@ auto conv_draw(Extent kernel, int out) {
 }  // namespace
 
 const Tensor& declare_uniform(Parameters& parameters, std::string name,
-                              std::vector<std::int64_t> shape, int inputs) {
+                              std::vector<std::int64_t> shape, int inputs, Kind kind) {
   const auto draw = [inputs](Random& random) {
     return (2 * random.uniform() - 1) / std::sqrt(inputs);
   };
-  return parameters.declare({std::move(name), Kind::undecayed, std::move(shape), draw});
+  return parameters.declare({std::move(name), kind, std::move(shape), draw});
 }
 
 const Tensor& declare_sparse_conv(Parameters& parameters, const std::string& name, Extent kernel,
@@ -39,8 +39,8 @@ Layer conv_layer(Parameters& parameters, const std::string& name, Extent kernel,
   return [&weight](const Pass& pass, const Tensor& x) { return conv(pass, x, weight); };
 }
 
-Layer linear_layer(Parameters& parameters, const std::string& name, int in, int out) {
-  const Tensor& weight = declare_uniform(parameters, name + ".weight", {out, in}, in);
+Layer linear_layer(Parameters& parameters, const std::string& name, int in, int out, Kind kind) {
+  const Tensor& weight = declare_uniform(parameters, name + ".weight", {out, in}, in, kind);
   const Tensor& bias = declare_uniform(parameters, name + ".bias", {out}, in);
   return [&weight, &bias](const Pass& /*pass*/, const Tensor& x) {
     return at::linear(x, weight, bias);

@@ -11,14 +11,16 @@ inline auto constant(double value) {
   return [value](Random& /*random*/) { return value; };
 }
 
-// A tensor with no weight decay that starts uniform within 1 / sqrt(inputs).
+// A tensor that starts uniform within 1 / sqrt(inputs).
 const Tensor& declare_uniform(Parameters& parameters, std::string name,
-                              std::vector<std::int64_t> shape, int inputs);
+                              std::vector<std::int64_t> shape, int inputs,
+                              Kind kind = Kind::undecayed);
 
 const Tensor& declare_sparse_conv(Parameters& parameters, const std::string& name, Extent kernel,
                                   int in, int out);
 Layer conv_layer(Parameters& parameters, const std::string& name, Extent kernel, int in, int out);
-Layer linear_layer(Parameters& parameters, const std::string& name, int in, int out);
+Layer linear_layer(Parameters& parameters, const std::string& name, int in, int out,
+                   Kind kind = Kind::undecayed);
 Layer pool_layer(Extent size, Pooling pooling);
 Layer dropout_layer(double rate, int number);
 Layer activation_layer(Activation activation);

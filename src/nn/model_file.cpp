@@ -9,7 +9,7 @@
 namespace hcnn::nn {
 namespace {
 
-FileFormat model_format() { return {.name = "hcnn-model", .version = 1}; }
+FileFormat model_format() { return {.name = "hcnn-model", .version = 2}; }
 
 }  // namespace
 
@@ -33,6 +33,7 @@ void save_model(const std::filesystem::path& path, const Network& network, const
   TensorFile file{.metadata = metadata_of(network.spec())};
   file.metadata["dataset_hash"] = origin.dataset_hash;
   file.metadata["fold"] = std::to_string(origin.fold);
+  file.metadata["ensemble"] = origin.ensemble;
   for (const Parameter& parameter : network.parameters().all())
     file.arrays[parameter.name] = array_of(parameter.value);
   write_safetensors(path, model_format(), std::move(file));
@@ -42,7 +43,8 @@ LoadedModel load_model(const std::filesystem::path& path, const Device& device) 
   TensorFile file = read_safetensors(path, model_format());
   LoadedModel model;
   try {
-    model.origin = {file.metadata.at("dataset_hash"), std::stoi(file.metadata.at("fold"))};
+    model.origin = {file.metadata.at("dataset_hash"), std::stoi(file.metadata.at("fold")),
+                    file.metadata["ensemble"]};
     model.network = std::make_unique<Network>(spec_from(file.metadata), device);
   } catch (const InputError& error) {
     refuse("{}: describes a model that this program does not know ({}); upgrade hcnn",

@@ -16,9 +16,10 @@ namespace hcnn::nn {
 
 using nlohmann::json;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Architecture, conv1_kernel, conv1_channels, conv2_kernel,
-                                   conv2_channels, pooling, activation, dropout, support_vectors,
-                                   features)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Architecture, conv1_kernel, conv1_channels,
+                                                conv2_kernel, conv2_channels, pooling, activation,
+                                                dropout, channels, blocks, bins, support_vectors,
+                                                features)
 
 std::map<std::string, std::string> metadata_of(const Spec& spec) {
   const json encoding{
@@ -26,7 +27,9 @@ std::map<std::string, std::string> metadata_of(const Spec& spec) {
   return {{"model", name_of(spec.model)},
           {"architecture", json(spec.architecture).dump()},
           {"encoding", encoding.dump()},
-          {"classes", json(spec.classes).dump()}};
+          {"classes", json(spec.classes).dump()},
+          {"both_strands", json(spec.both_strands).dump()},
+          {"temperature", json(spec.temperature).dump()}};
 }
 
 Spec spec_from(const std::map<std::string, std::string>& metadata) {
@@ -38,6 +41,10 @@ Spec spec_from(const std::map<std::string, std::string>& metadata) {
                            .curve = encoding.at("curve"),
                            .length = encoding.at("length")},
               .classes = json::parse(metadata.at("classes"))};
+    if (metadata.at("format_version") != "1") {
+      spec.both_strands = json::parse(metadata.at("both_strands"));
+      spec.temperature = json::parse(metadata.at("temperature"));
+    }
     validate(spec.encoding);
     return spec;
   } catch (const json::exception& error) {

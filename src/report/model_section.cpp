@@ -102,6 +102,33 @@ std::string ranking_curves(const ModelResults& results) {
                           results, "precision");
 }
 
+// Whiskers are two standard errors, were the probabilities true.
+std::string calibration_chart(const ModelResults& results) {
+  const auto has_bins = [](const Json& fold) { return fold.at("details").contains("calibration"); };
+  if (!std::ranges::all_of(results.folds, has_bins)) return "";
+  constexpr double kFewestRecords = 5;
+  Series dots{"test records of all folds", 0, Look::dots};
+  double gap = 0;
+  double lowest = 0.5;
+  for (std::size_t bin = 0; bin < results.folds[0].at("details").at("calibration").size(); ++bin) {
+    const auto total = [&](int field) {
+      return results.total(std::format("/details/calibration/{}/{}", bin, field));
+    };
+    gap += std::abs(total(1) - total(2));
+    if (total(0) < kFewestRecords) continue;
+    const double stated = total(1) / total(0);
+    lowest = std::min(lowest, stated);
+    dots.points.push_back(
+        {stated, total(2) / total(0), 2 * std::sqrt(stated * (1 - stated) / total(0))});
+  }
+  const bool balanced = results.folds[0].at("settings").value("balance", "") == "on";
+  return as_svg({std::format("Calibration: off by {:.1f} points on average",
+                             100 * gap / results.total("/test/n")),
+                 "probability of the predicted class",
+                 balanced ? "share right, classes weighing the same" : "share right",
+                 {{"", -1, Look::dashes, {{lowest, lowest}, {1, 1}}}, dots}});
+}
+
 std::string confusion_matrix(const ModelResults& results) {
   const Json& classes = results.folds.front().at("details").at("classes");
   if (classes.is_null())
@@ -133,8 +160,8 @@ std::string model_section(const ModelResults& results) {
   for (const auto& [key, value] : results.folds.front().at("settings").items())
     settings += std::format("{} = {}; ", key, value.dump());
   return tiles(results) + "<div class=\"charts\">" + learning_curves(results) +
-         ranking_curves(results) + "</div>\n" + confusion_matrix(results) +
-         as_html(fold_table(results)) +
+         ranking_curves(results) + calibration_chart(results) + "</div>\n" +
+         confusion_matrix(results) + as_html(fold_table(results)) +
          std::format("<p class=\"note\">{}device = {}</p>\n", escaped(settings),
                      escaped(results.folds.front().at("device").dump()));
 }

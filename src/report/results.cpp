@@ -31,9 +31,14 @@ std::string checksum_of(Json result) {
   return Hasher().add(json_text(result)).hex();
 }
 
-std::vector<Json> read_records(const fs::path& run, std::string_view kind, const char* name) {
+std::vector<fs::path> job_folders(const fs::path& run) {
+  return folders_in(folders_in(folders_in({run})));
+}
+
+std::vector<Json> read_records(const std::vector<fs::path>& folders, std::string_view kind,
+                               const char* name) {
   std::vector<Json> records;
-  for (const fs::path& folder : folders_in(folders_in(folders_in({run})))) {
+  for (const fs::path& folder : folders) {
     if (!folder.filename().string().starts_with(kind)) continue;
     try {
       if (fs::exists(folder / name)) records.push_back(read_record(folder / name));
@@ -66,11 +71,15 @@ void write_record(const fs::path& file, const Json& record) {
 }
 
 std::vector<Json> read_results(const fs::path& run, std::string_view kind) {
-  return read_records(run, kind, kResultFile);
+  return read_records(job_folders(run), kind, kResultFile);
 }
 
 std::vector<Json> read_starts(const fs::path& run) {
-  return read_records(run, "fold-", kStartFile);
+  const std::vector<fs::path> folds = job_folders(run);
+  std::vector<Json> starts = read_records(folds, "fold-", kStartFile);
+  for (const char* name : {kStartFile, kResultFile})
+    std::ranges::move(read_records(folders_in(folds), "member-", name), std::back_inserter(starts));
+  return starts;
 }
 
 std::vector<double> ModelResults::values(const std::string& pointer) const {

@@ -1,6 +1,9 @@
 #include "hcnn/report/summary.hpp"
 
 #include <format>
+#include <map>
+
+#include "hcnn/base/names.hpp"
 
 namespace hcnn {
 namespace {
@@ -53,7 +56,27 @@ std::string in_brief(const LeakageFigures& leakage) {
                             leakage.left_out));
 }
 
+std::string views_in_brief(const ModelResults& results) {
+  std::map<std::string, std::vector<std::string>> folds;
+  for (const Json& fold : results.folds) {
+    folds[describe_views(fold.value("both_strands", false), fold.value("shift", 0))].push_back(
+        fold.at("fold").dump());
+  }
+  std::string text;
+  for (const auto& [views, numbers] : folds) {
+    text +=
+        std::format(" {} on {}.",
+                    folds.size() == 1 ? "Trained" : "Fold " + joined(numbers) + " trained", views);
+  }
+  return text;
+}
+
 }  // namespace
+
+std::string describe_views(bool both_strands, int shift) {
+  return std::format("{}, with {}", both_strands ? "both strands" : "the given strand",
+                     shift == 0 ? "no shifts" : std::format("shifts of up to {} bases", shift));
+}
 
 LeakageFigures::LeakageFigures(const ModelResults& results)
     : overlap_fraction(results.total("/overlapping_test_records") / results.total("/test/n")),
@@ -74,7 +97,7 @@ Table fold_table(const ModelResults& results) {
                            results.setting("split").get<std::string>(), results.folds.size(),
                            results.setting("folds").dump()),
       .rows = {with_metric_names({"fold", "records", "epochs"})},
-      .note = in_brief(LeakageFigures(results))};
+      .note = in_brief(LeakageFigures(results)) + views_in_brief(results)};
   for (const Json& fold : results.folds) {
     table.rows.push_back(with_metrics(
         {fold.at("fold").dump(), fold.at("test").at("n").dump(), fold.at("epochs").dump()},

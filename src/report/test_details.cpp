@@ -40,10 +40,29 @@ Json curves_of(const Probabilities& probabilities, std::span<const std::int32_t>
   return {{"roc", roc}, {"precision", precision}};
 }
 
+// For each twentieth of the predicted class's probability: the records, the sum of those
+// probabilities, and the records that were right.
+Json calibration_of(const Probabilities& probabilities, std::span<const std::int32_t> labels,
+                    std::span<const float> weights) {
+  constexpr int kBins = 20;
+  std::vector<std::array<double, 3>> bins(kBins);
+  for (std::int64_t i = 0; i < std::ssize(labels); ++i) {
+    const int predicted = predicted_class(probabilities.row(i));
+    const double probability = probabilities.row(i)[predicted];
+    const double weight = weights.empty() ? 1 : weights[labels[i]];
+    auto& [records, stated, right] =
+        bins[std::min(static_cast<int>(probability * kBins), kBins - 1)];
+    records += weight;
+    stated += weight * probability;
+    right += predicted == labels[i] ? weight : 0;
+  }
+  return bins;
+}
+
 }  // namespace
 
 Json test_details(const std::vector<std::string>& classes, const Probabilities& probabilities,
-                  std::span<const std::int32_t> labels) {
+                  std::span<const std::int32_t> labels, std::span<const float> weights) {
   Json curves;
   if (probabilities.classes > kMostCurves) {
     curves["mean of classes"] = curves_of(probabilities, labels, {0, probabilities.classes});
@@ -54,7 +73,8 @@ Json test_details(const std::vector<std::string>& classes, const Probabilities& 
   const Json confusion = confusion_of(probabilities, labels);
   return {{"classes", confusion.is_null() ? Json() : Json(classes)},
           {"confusion", confusion},
-          {"curves", curves}};
+          {"curves", curves},
+          {"calibration", calibration_of(probabilities, labels, weights)}};
 }
 
 }  // namespace hcnn

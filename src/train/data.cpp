@@ -2,8 +2,6 @@
 
 #include <ATen/ops/empty.h>
 
-#include <cmath>
-
 #include "hcnn/nn/predict.hpp"
 #include "hcnn/train/balance.hpp"
 
@@ -32,8 +30,12 @@ at::Tensor windows_of(std::span<const Sample> samples, at::Device device) {
   return windows.to(device);
 }
 
-Probabilities predict_records(const nn::Network& network, const TrainingData& data,
-                              std::span<const std::int32_t> records, Communicator& group) {
+Probabilities RecordLogits::probabilities(double temperature) const {
+  return nn::mean_by_record(of_windows.div(temperature), first_window);
+}
+
+RecordLogits record_logits(const nn::Network& network, const TrainingData& data,
+                           std::span<const std::int32_t> records, Communicator& group) {
   const at::Tensor windows = windows_of(data.samples_of(records), network.device().where);
   std::vector<std::int64_t> first_window{0};
   for (const std::int32_t record : records)
@@ -41,29 +43,12 @@ Probabilities predict_records(const nn::Network& network, const TrainingData& da
 
   const Range mine = share_of(windows.size(0), group.rank(), group.size());
   const at::Tensor share =
-      nn::window_probabilities(network, data.images, windows.slice(0, mine.begin, mine.end));
+      nn::window_logits(network, data.images, windows.slice(0, mine.begin, mine.end));
   const at::Tensor all = share.new_zeros({windows.size(0), share.size(1)});
   all.slice(0, mine.begin, mine.end).copy_(share);
   nn::sum_over(group, all);
   group.wait();
-  return nn::mean_by_record(all, first_window);
-}
-
-Validation validate(const nn::Network& network, const TrainingData& data,
-                    std::span<const std::int32_t> records, bool balanced, Communicator& group) {
-  const Probabilities probabilities = predict_records(network, data, records, group);
-  const std::vector<std::int32_t> labels = data.labels_of(records);
-  const auto weights = balanced ? balancing_weights(labels, probabilities.classes)
-                                : std::vector<float>(probabilities.classes, 1);
-  const double loss = mean_cross_entropy(probabilities, labels, weights);
-  if (!std::isfinite(loss)) return {loss, 0};
-  double right = 0;
-  double all = 0;
-  for (std::int64_t i = 0; i < probabilities.rows(); ++i) {
-    all += weights[labels[i]];
-    right += predicted_class(probabilities.row(i)) == labels[i] ? weights[labels[i]] : 0;
-  }
-  return {loss, right / all};
+  return {all.cpu(), std::move(first_window)};
 }
 
 std::vector<float> loss_weights(std::span<const Sample> samples, std::size_t classes,

@@ -6,6 +6,7 @@
 #include "hcnn/base/stop.hpp"
 #include "hcnn/train/stepper.hpp"
 #include "hcnn/train/stopping.hpp"
+#include "hcnn/train/validation.hpp"
 
 namespace hcnn {
 namespace {
@@ -28,7 +29,8 @@ class Trainer {
         samples_(data.samples_of(job.fold.training)),
         stepper_(network, data.images, job.settings, group,
                  loss_weights(samples_, network.spec().classes.size(), job.settings.balanced)),
-        stopping_(job.settings.gl_threshold, job.settings.patience),
+        stopping_(job.settings.gl_threshold, job.settings.patience,
+                  job.settings.optimiser == Optimiser::adamw),
         best_weights_(network.parameters().flat().clone()) {}
 
   History run() {
@@ -39,6 +41,7 @@ class Trainer {
       if (!over) save();
     }
     network_.parameters().flat().copy_(best_weights_);
+    if (job_.settings.calibrated) network_.set_temperature(agreed_validation().temperature);
     return {position_.epochs, best_epoch_, std::ssize(samples_)};
   }
 
@@ -54,7 +57,7 @@ class Trainer {
   void start() {
     const auto saved = job_.checkpoints ? job_.checkpoints->load(state(), group_) : std::nullopt;
     if (!saved) {
-      network_.parameters().initialise(Random(Purpose::weights, {job_.seed.seed, job_.seed.fold}));
+      network_.parameters().initialise(Random(Purpose::weights, {job_.seed.seed, job_.seed.job}));
       network_.adapt(data_.images, windows_of(samples_, network_.device().where));
       return;
     }
@@ -114,14 +117,19 @@ class Trainer {
     return require_finite(stepper_.mean_loss());
   }
 
+  // Rank 0's figures hold for all, so that no rounding can part the ranks.
+  Validation agreed_validation() {
+    const Validation mine = validate(network_, data_, job_.fold.validation, job_.settings, group_);
+    const Json agreed =
+        Json::parse(group_.broadcast(Json{mine.loss, mine.accuracy, mine.temperature}.dump()));
+    return {require_finite(number_in(agreed[0])), agreed[1], agreed[2]};
+  }
+
   // Validates, and returns whether to stop early.
   bool finish_epoch(double train_loss) {
-    const Validation mine =
-        validate(network_, data_, job_.fold.validation, job_.settings.balanced, group_);
+    const Validation validation = agreed_validation();
     clock_in();
-    // Rank 0's figures hold for all, so that no rounding can part the ranks.
-    const Json agreed = Json::parse(group_.broadcast(Json{mine.loss, mine.accuracy}.dump()));
-    const Epoch epoch{epoch_number(), train_loss, require_finite(number_in(agreed[0])), agreed[1],
+    const Epoch epoch{epoch_number(), train_loss, validation.loss, validation.accuracy,
                       position_.seconds};
     const Verdict verdict = stopping_.judge(epoch.validation_loss, epoch.validation_accuracy);
     if (verdict.best) {

@@ -9,11 +9,11 @@ Plan plan_epoch(std::span<const Sample> samples, int batch_size, JobSeed seed, i
                 Shard shard) {
   const auto epoch_key = static_cast<std::uint64_t>(epoch);
   std::vector<Sample> order(samples.begin(), samples.end());
-  Random(Purpose::shuffle, {seed.seed, seed.fold, epoch_key}).shuffle(order);
+  Random(Purpose::shuffle, {seed.seed, seed.job, epoch_key}).shuffle(order);
   const std::uint64_t dropout_key =
-      Random(Purpose::dropout, {seed.seed, seed.fold, epoch_key}).next();
+      Random(Purpose::dropout, {seed.seed, seed.job, epoch_key}).next();
 
-  Plan plan{.steps = divide_up(std::ssize(order), batch_size)};
+  Plan plan{.epoch = epoch, .steps = divide_up(std::ssize(order), batch_size)};
   plan.rows = divide_up(divide_up(std::ssize(order), plan.steps), shard.ranks);
   plan.table.resize(plan.steps * plan.line_size());
   for (std::int64_t step = 0; step < plan.steps; ++step) {

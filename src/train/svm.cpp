@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "hcnn/nn/svm.hpp"
+#include "hcnn/train/validation.hpp"
 #include "train/svm_solver.hpp"
 
 namespace hcnn {
@@ -32,7 +33,7 @@ class Points {
   Points(const nn::Spec& spec, const TrainingData& data, const TrainingJob& job,
          at::Device device) {
     std::vector<Sample> samples = data.samples_of(job.fold.training);
-    Random(Purpose::shuffle, {job.seed.seed, job.seed.fold}).shuffle(samples);
+    Random(Purpose::shuffle, {job.seed.seed, job.seed.job}).shuffle(samples);
     for (const Sample& sample : samples) labels_.push_back(sample.label);
     weights_ = loss_weights(samples, spec.classes.size(), job.settings.balanced);
     values_ = nn::svm_features(data.images(windows_of(samples, device)).cpu(), spec.encoding);
@@ -98,8 +99,9 @@ Fitted fit_svm(const nn::Spec& spec, const nn::Device& device, const TrainingDat
   const Stopwatch stopwatch;
   const Points points(spec, data, job, device.where);
   const auto solo = solo_communicator();
-  const auto judge = [&](const nn::Network& network) {
-    return validate(network, data, job.fold.validation, job.settings.balanced, *solo);
+  const auto validated = [&](const nn::Network& network) {
+    return validate(network, data, job.fold.validation,
+                    {.balanced = job.settings.balanced, .calibrated = true}, *solo);
   };
 
   Setting best;
@@ -109,8 +111,8 @@ Fitted fit_svm(const nn::Spec& spec, const nn::Device& device, const TrainingDat
     // Weights raise the cost of a rare class, whose few records would then be learned by heart.
     for (const double cost :
          job.settings.balanced ? std::vector{1.0 / 16, 0.25, 1.0} : std::vector{1.0, 4.0}) {
-      const double accuracy = judge(*points.fit(spec, device, {features, cost},
-                                                std::min(points.size(), kSearchWindows)))
+      const double accuracy = validated(*points.fit(spec, device, {features, cost},
+                                                    std::min(points.size(), kSearchWindows)))
                                   .accuracy;
       if (accuracy > best_accuracy)
         std::tie(best, best_accuracy) = std::pair(Setting{features, cost}, accuracy);
@@ -120,20 +122,8 @@ Fitted fit_svm(const nn::Spec& spec, const nn::Device& device, const TrainingDat
                            points.size(), best.cost, best.features));
   auto network = points.fit(spec, device, best, points.size());
 
-  // The loss has one minimum in the temperature, which is lowered until the loss stops falling.
-  const Tensor& temperature = network->parameters().named("temperature");
-  temperature.fill_(4);
-  Validation kept = judge(*network);
-  constexpr double kCooling = 0.8;
-  for (int step = 0; step < 16; ++step) {
-    temperature.mul_(kCooling);
-    const Validation cooler = judge(*network);
-    if (cooler.loss >= kept.loss) {
-      temperature.div_(kCooling);
-      break;
-    }
-    kept = cooler;
-  }
+  const Validation kept = validated(*network);
+  network->parameters().named("temperature").fill_(kept.temperature);
   const Epoch epoch{1, NAN, kept.loss, kept.accuracy, stopwatch.seconds()};
   return {std::move(network),
           {.epochs = {epoch}, .best_epoch = 1, .windows_in_epoch = points.size()}};

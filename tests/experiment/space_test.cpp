@@ -26,7 +26,7 @@ TEST(Space, DrawsFollowTheirLaws) {
 }
 
 TEST(Space, AValueDependsOnNoOtherDimension) {
-  const Space all = default_space(nn::Model::hcnn);
+  const Space all = default_space(nn::Model::hcnn, Optimiser::adam);
   for (const Dimension& dimension : all)
     EXPECT_EQ(draw_trial({dimension}, 3, 17)[dimension.name],
               draw_trial(all, 3, 17)[dimension.name]);

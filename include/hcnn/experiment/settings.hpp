@@ -16,12 +16,31 @@
 
 namespace hcnn {
 
-// The two differ only in how a fold's records are used: see FoldRule::halve_held_out.
+// See recipe.hpp, and FoldRule::halve_held_out.
 enum class Recipe : std::uint8_t { tuned, paper };
 constexpr auto names_of(Recipe /*tag*/) { return std::array{"tuned", "paper"}; }
 
 enum class Switch : std::uint8_t { automatic, on, off };
 constexpr auto names_of(Switch /*tag*/) { return std::array{"auto", "on", "off"}; }
+
+enum class Strand : std::uint8_t { automatic, both, forward };
+constexpr auto names_of(Strand /*tag*/) { return std::array{"auto", "both", "forward"}; }
+
+// What the user has fixed of how models are trained. The recipe chooses the rest.
+struct TrainChoice {
+  std::optional<Optimiser> optimiser;
+  std::optional<int> epochs;
+  std::optional<int> batch_size;
+  std::optional<double> learning_rate;
+  std::optional<double> weight_decay;
+  double gl_threshold = TrainSettings().gl_threshold;
+  std::optional<int> patience;
+  std::optional<double> dropout;
+  std::optional<int> shift;
+  Strand strand = Strand::automatic;
+  Switch calibrate = Switch::automatic;
+  Switch balance = Switch::automatic;
+};
 
 struct RunSettings {
   std::vector<std::filesystem::path> data;  // none is the simulated example
@@ -32,10 +51,10 @@ struct RunSettings {
   nn::Architecture architecture;
   Recipe recipe = Recipe::tuned;
   std::optional<Split> split;  // by default the dataset's given one, or else overlap-free
-  Switch balance = Switch::automatic;
   int folds = 10;
+  int ensemble = 1;  // members of a fold
   std::uint64_t seed = 0;
-  TrainSettings training;
+  TrainChoice training;
 
   // A reproduction takes folders as data, uses the paper's k, and trains HCNN on several curves.
   bool reproduces = false;

@@ -9,6 +9,7 @@
 
 #include "hcnn/nn/spec.hpp"
 #include "hcnn/report/json.hpp"
+#include "hcnn/train/settings.hpp"
 
 namespace hcnn {
 
@@ -29,7 +30,7 @@ using Space = std::vector<Dimension>;
 // Throws InputError for a bad file, or a setting that `model` does not have.
 Space read_space(const std::filesystem::path& file, nn::Model model);
 
-Space default_space(nn::Model model);
+Space default_space(nn::Model model, Optimiser optimiser);
 
 // By name. A value depends on the seed, the trial and its own dimension alone.
 Json draw_trial(const Space& space, std::uint64_t seed, int trial);

@@ -20,9 +20,9 @@ struct Mutagenesis {
 Mutagenesis mutagenesis(const Predictor& predictor, std::string_view bases, int label);
 
 // The LSTM and the SVM have no gradient in their input.
-bool has_gradient(nn::Model model);
+bool has_gradient(const Predictor& predictor);
 
-// An estimate of the same from one backward pass, as the mean over models and windows.
+// An estimate of the same from one backward pass, as the mean over models, windows and strands.
 std::vector<float> gradient_importance(const Predictor& predictor, std::string_view bases,
                                        int label);
 

@@ -19,14 +19,18 @@ namespace nn {
 class Network;
 }
 
+// A sequence longer than the network's window gets the mean of its windows.
+Probabilities predict_sequences(const nn::Network& network, const Texts& sequences);
+
 class Predictor {
  public:
-  // `path` is a model file, or a folder above several of one dataset and model.
+  // `path` is a model file, or a folder above several of one dataset and one model or ensemble.
   Predictor(const std::filesystem::path& path, const nn::Device& device);
   Predictor(const Predictor&) = delete;
   Predictor& operator=(const Predictor&) = delete;
   ~Predictor();
 
+  // That of the largest k. All have the same window and classes.
   [[nodiscard]] const nn::Spec& spec() const;
   [[nodiscard]] const std::vector<std::unique_ptr<nn::Network>>& networks() const {
     return networks_;
@@ -35,7 +39,6 @@ class Predictor {
   // Enough to keep the device busy.
   [[nodiscard]] std::int64_t windows_at_once() const;
 
-  // A sequence longer than the model's window gets the mean of its windows.
   [[nodiscard]] Probabilities predict(const Texts& sequences) const;
   [[nodiscard]] Probabilities predict(std::string_view bases) const;
 

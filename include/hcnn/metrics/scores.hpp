@@ -18,6 +18,9 @@ struct Probabilities {
   [[nodiscard]] std::span<const float> row(std::int64_t i) const {
     return std::span(values).subspan(i * classes, classes);
   }
+
+  // Adds `share` of those of the same records. An empty table counts as zeros.
+  void add(const Probabilities& other, double share);
 };
 
 // The most probable class; the first of equals.

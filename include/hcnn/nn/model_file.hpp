@@ -14,6 +14,7 @@ namespace hcnn::nn {
 struct Origin {
   std::string dataset_hash;
   int fold = 0;
+  std::string ensemble;  // its name, if the model is a member of one
 };
 
 struct LoadedModel {

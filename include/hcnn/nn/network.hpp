@@ -8,6 +8,7 @@
 #include "hcnn/nn/parameters.hpp"
 #include "hcnn/nn/runtime.hpp"
 #include "hcnn/nn/spec.hpp"
+#include "hcnn/nn/views.hpp"
 
 namespace hcnn::nn {
 
@@ -24,6 +25,8 @@ class Network {
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
   Parameters& parameters() { return parameters_; }
   [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] const Views& views() const { return views_; }
+  void set_temperature(double temperature) { spec_.temperature = temperature; }
 
   // Takes from the training windows, the given rows of `images`, what the model does not learn by
   // gradient. It follows Parameters::initialise.
@@ -32,9 +35,13 @@ class Network {
   // `images` is int16 [batch, height, width]. Returns [batch, classes].
   [[nodiscard]] Tensor logits(Pass pass, const Tensor& images) const;
 
+  // The same over the strands that it reads, and at its temperature.
+  [[nodiscard]] Tensor predicted_logits(const Tensor& images) const;
+
  private:
   Spec spec_;
   Device device_;
+  Views views_;
   Parameters parameters_;
   Layer layers_;
 };

@@ -13,10 +13,10 @@ namespace hcnn::nn {
 std::int64_t prediction_batch(const Network& network);
 
 // Float32 [rows, classes] for the given rows of `images`, on the network's device.
-Tensor window_probabilities(const Network& network, const Images& images, const Tensor& rows);
+Tensor window_logits(const Network& network, const Images& images, const Tensor& rows);
 
-// Averages consecutive rows: record i has rows first_window[i] up to first_window[i + 1].
-Probabilities mean_by_record(const Tensor& probabilities,
-                             std::span<const std::int64_t> first_window);
+// Averages the softmax of consecutive rows: record i has rows first_window[i] up to
+// first_window[i + 1].
+Probabilities mean_by_record(const Tensor& logits, std::span<const std::int64_t> first_window);
 
 }  // namespace hcnn::nn

@@ -13,9 +13,9 @@ namespace hcnn::nn {
 
 using kernels::Activation;
 
-enum class Model : std::uint8_t { hcnn, seq_hcnn, seq_cnn, lstm, svm };
+enum class Model : std::uint8_t { hcnn, seq_hcnn, seq_cnn, lstm, svm, dilated };
 constexpr auto names_of(Model /*tag*/) {
-  return std::array{"hcnn", "seq-hcnn", "seq-cnn", "lstm", "svm"};
+  return std::array{"hcnn", "seq-hcnn", "seq-cnn", "lstm", "svm", "dilated"};
 }
 
 // The encoding that a model reads: only HCNN lays its k-mers along a curve.
@@ -37,7 +37,12 @@ struct Architecture {
   Pooling pooling = Pooling::average;
   // Of those and Seq-CNN.
   Activation activation = Activation::elu;
+  // Of those and the dilated network.
   double dropout = 0.5;
+  // Of the dilated network.
+  int channels = 32;
+  int blocks = 5;
+  int bins = 5;  // at most, that its positions are averaged into
   // Of the SVM, whose fit sets them.
   int support_vectors = 0;
   int features = 0;
@@ -50,6 +55,8 @@ struct Spec {
   Architecture architecture;
   Encoding encoding;
   std::vector<std::string> classes;
+  bool both_strands = false;  // it learns from either, and predicts the mean of their logits
+  double temperature = 1;     // that divides the logits of a prediction
 
   bool operator==(const Spec&) const = default;
 };

@@ -25,7 +25,7 @@ Json read_record(const std::filesystem::path& file);
 // Those of every finished fold of a run folder, or of every trial.
 std::vector<Json> read_results(const std::filesystem::path& run, std::string_view kind = "fold-");
 
-// The settings of the folds that are begun and not finished.
+// The settings of the folds that are begun and not finished, and of all ensembles' members.
 std::vector<Json> read_starts(const std::filesystem::path& run);
 
 // The folds of one dataset and model, in order.
@@ -53,9 +53,9 @@ struct ModelResults {
 // By dataset, then by model. Of two results for one fold, the later counts.
 std::vector<ModelResults> group_results(const std::vector<Json>& results);
 
-// What a report draws of a fold's test set: the confusion matrix, and ROC and precision-recall
-// curves.
+// What a report draws of a fold's test set: the confusion matrix, ROC and precision-recall curves,
+// and the calibration, for which `weights` may give each class's.
 Json test_details(const std::vector<std::string>& classes, const Probabilities& probabilities,
-                  std::span<const std::int32_t> labels);
+                  std::span<const std::int32_t> labels, std::span<const float> weights = {});
 
 }  // namespace hcnn

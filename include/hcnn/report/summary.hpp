@@ -11,7 +11,10 @@ namespace hcnn {
 
 Json summarise(const std::vector<ModelResults>& results);
 
-// Every score of every fold, with the leakage figures as its note.
+// Such as "both strands, shifts of up to 32 bases".
+std::string describe_views(bool both_strands, int shift);
+
+// Every score of every fold, with the leakage figures and the views in training as its note.
 Table fold_table(const ModelResults& results);
 
 // NaN where there is nothing to take a share of.

@@ -24,21 +24,24 @@ struct TrainingData {
 // The samples' windows, as int64.
 at::Tensor windows_of(std::span<const Sample> samples, at::Device device);
 
-struct Validation {
-  double loss = 0;  // may be NaN, and the accuracy is then 0
-  double accuracy = 0;
-};
-
-// If `balanced`, both are weighted as balancing_weights() says. Collective.
-Validation validate(const nn::Network& network, const TrainingData& data,
-                    std::span<const std::int32_t> records, bool balanced, Communicator& group);
-
 // For the loss, by class. Empty unless `balanced`.
 std::vector<float> loss_weights(std::span<const Sample> samples, std::size_t classes,
                                 bool balanced);
 
-// The probabilities of `records`, whose windows the ranks share out. Collective.
-Probabilities predict_records(const nn::Network& network, const TrainingData& data,
-                              std::span<const std::int32_t> records, Communicator& group);
+struct RecordLogits {
+  at::Tensor of_windows;                   // on the host
+  std::vector<std::int64_t> first_window;  // of each record, then the number of windows
+
+  [[nodiscard]] Probabilities probabilities(double temperature = 1) const;
+};
+
+// Of `records`, whose windows the ranks share out. Collective.
+RecordLogits record_logits(const nn::Network& network, const TrainingData& data,
+                           std::span<const std::int32_t> records, Communicator& group);
+
+inline Probabilities predict_records(const nn::Network& network, const TrainingData& data,
+                                     std::span<const std::int32_t> records, Communicator& group) {
+  return record_logits(network, data, records, group).probabilities();
+}
 
 }  // namespace hcnn

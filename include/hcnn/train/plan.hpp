@@ -18,9 +18,10 @@ struct Sample {
 inline constexpr std::int64_t kNoLabel = -1;
 
 // Every step has `rows` rows, so that it can be one fixed program. A step's line of `table` holds
-// the rows' windows, their labels, their dropout keys, the number of rows that are real, and the
+// the rows' windows, their labels, their random keys, the number of rows that are real, and the
 // size of the whole group's batch.
 struct Plan {
+  int epoch = 1;
   std::int64_t steps = 0;
   std::int64_t rows = 0;
   std::vector<std::int64_t> table;

@@ -35,19 +35,20 @@ class Stepper {
 
  private:
   void enqueue_step();
+  [[nodiscard]] at::Tensor viewed(const at::Tensor& images, const at::Tensor& keys) const;
   void apply_adam();
 
   nn::Network* network_;
   nn::Images images_;
   at::Tensor class_weights_;  // undefined if all are 1
-  double weight_decay_;
+  TrainSettings settings_;
   Communicator* group_;
   std::int64_t rows_ = 0;
   at::Tensor plan_;
   at::Tensor cursor_;    // the plan's next line
   at::Tensor loss_sum_;  // of the steps' mean losses
   at::Tensor gradient_;  // with the loss as its last value, to share the all-reduce
-  at::Tensor learning_rate_;
+  at::Tensor rates_;     // of the plan's steps
   at::Tensor adam_steps_;
   at::Tensor adam_mean_;
   at::Tensor adam_square_;

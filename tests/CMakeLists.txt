@@ -9,7 +9,7 @@ endfunction()
 
 hcnn_test_program(core-tests
   SOURCES comm/placement_test.cpp dataset/file_test.cpp dataset/folds_test.cpp
-          dataset/overlaps_test.cpp io/atomic_file_test.cpp
+          dataset/overlaps_test.cpp dataset/symmetry_test.cpp io/atomic_file_test.cpp
           kernels/grid_test.cpp metrics/scores_test.cpp sequence/encoding_test.cpp
   LINK hcnn::comm hcnn::dataset hcnn::kernels hcnn::metrics GTest::gtest_main)
 add_test(NAME core COMMAND core-tests --gtest_brief=1)
@@ -21,7 +21,7 @@ add_test(NAME readers COMMAND reader-tests --gtest_brief=1)
 
 hcnn_test_program(network-tests
   SOURCES experiment/owner_test.cpp experiment/schedule_test.cpp experiment/space_test.cpp
-          kernels/forms_test.cpp nn/baselines_test.cpp nn/hcnn_test.cpp
+          kernels/forms_test.cpp nn/baselines_test.cpp nn/hcnn_test.cpp nn/views_test.cpp
           train/gpu_test.cpp train/training_test.cpp
   LINK hcnn::experiment GTest::gtest_main)
 add_test(NAME network COMMAND network-tests --gtest_brief=1)

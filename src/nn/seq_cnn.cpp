@@ -23,8 +23,8 @@ Tensor strided_conv(const Pass& pass, const Tensor& x, const Tensor& weight) {
 
 // The largest of each three values, at every second, as far as they exist.
 Tensor largest_of_three(const Tensor& x) {
-  return channels_last(at::max_pool2d(x, {1, std::min<std::int64_t>(3, x.size(3))}, {1, 2}, {0, 0},
-                                      {1, 1}, /*ceil_mode=*/true));
+  return channels_last(at::max_pool2d(channels_first(x), {1, std::min<std::int64_t>(3, x.size(2))},
+                                      {1, 2}, {0, 0}, {1, 1}, /*ceil_mode=*/true));
 }
 
 }  // namespace

@@ -22,6 +22,8 @@ def probabilities(rows):
         "--model seq-cnn --k 2",
         "--model lstm --k 1",
         "--model lstm --k 2",
+        "--model dilated",
+        "--model dilated --k 2 --channels 20 --blocks 7",
         "--model svm --k 1",
         "--model svm --k 3",
         "--k 1 --curve diag-snake --pooling max --activation leaky-relu --dropout 0.1 "

@@ -24,6 +24,9 @@ def test_a_run_folder_goes_on(tmp_path):
     out = shutil.copytree(RELEASED / "run-1", tmp_path / "run")
     run("hcnn", "report", out)
     first = result_of(out)["folds"][0]
-    done = run("hcnn-dist", "--config", out / "config.toml", "--out", out, cwd=RELEASED)
+    options = ["--config", out / "config.toml", "--out", out]
+    assert "optimiser" in run("hcnn-dist", *options, cwd=RELEASED, status=2).stderr
+    options += ["--optimiser", "adam", "--strand", "forward", "--shift", 0, "--calibrate", "off"]
+    done = run("hcnn-dist", *options, "--balance", "off", cwd=RELEASED)
     assert "1 of 2 folds are already finished" in done.stderr
     assert result_of(out)["folds"][0] == first

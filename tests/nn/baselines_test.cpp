@@ -1,10 +1,13 @@
-// Holds Seq-CNN and the BiLSTM to stock ATen layers in the order of the paper's tables.
+// Holds Seq-CNN, the BiLSTM and the dilated network to stock ATen layers.
 #include <ATen/Context.h>
 #include <ATen/TensorOperators.h>
 #include <ATen/ops/arange.h>
+#include <ATen/ops/avg_pool1d.h>
+#include <ATen/ops/batch_norm.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/conv1d.h>
 #include <ATen/ops/elu.h>
+#include <ATen/ops/full.h>
 #include <ATen/ops/linear.h>
 #include <ATen/ops/lstm.h>
 #include <ATen/ops/max_pool1d.h>
@@ -79,6 +82,25 @@ Tensor stock_bilstm(const nn::Network& network, const Tensor& images) {
   return linear(network, "linear", at::cat(last.unbind(), 1));
 }
 
+// For 500 bases, in training.
+Tensor dense_dilated(const nn::Network& network, const Tensor& images) {
+  const auto named = [&](const std::string& name) { return network.parameters().named(name); };
+  const auto norm = [&](const std::string& name, const Tensor& x) {
+    return at::batch_norm(x, named(name + ".weight"), named(name + ".bias"), {}, {}, true, 0, 1e-3,
+                          false);
+  };
+  Tensor x = at::conv1d(one_hot(network, images).transpose(1, 2),
+                        named("conv1.weight")[0].permute({2, 1, 0}), {}, 1, 4);
+  x = norm("norm1", at::max_pool1d(x, 8, 8, 0, 1, true)).relu();
+  for (int i = 0; i < 5; ++i) {
+    const std::string block = "block" + std::to_string(i + 1);
+    const Tensor weight = named(block + ".conv.weight").squeeze(1).transpose(1, 2);
+    x = (x + norm(block + ".norm", at::conv1d(x, weight, {}, 1, 1 << i, 1 << i))).relu();
+  }
+  const Tensor means = at::avg_pool1d(x, 13, 13, 0, true, false).transpose(1, 2).flatten(1);
+  return linear(network, "linear", at::cat({means, at::max_pool1d(x, 63).squeeze(2)}, 1));
+}
+
 void expect_twin(const nn::Spec& spec, Tensor (*twin)(const nn::Network&, const Tensor&)) {
   SCOPED_TRACE(spec.encoding.length);
   at::manual_seed(0);
@@ -93,7 +115,10 @@ void expect_twin(const nn::Spec& spec, Tensor (*twin)(const nn::Network&, const 
     all.push_back(logits);
     return all;
   };
-  const auto actual = results(network.logits({}, images));
+  const auto solo = solo_communicator();
+  const nn::Pass training{.group = solo.get(), .live = at::full({1}, 5, at::kLong)};
+  const auto actual =
+      results(network.logits(spec.architecture.dropout == 0 ? training : nn::Pass(), images));
   const auto expected = results(twin(network, images));
   for (std::size_t i = 0; i < expected.size(); ++i)
     EXPECT_TRUE(close(actual[i], expected[i], 1e-4)) << i;
@@ -108,6 +133,12 @@ TEST(SeqCnn, HasTheLogitsAndGradientsOfTheDenseModelAtAnyLength) {
 TEST(BiLstm, HasTheLogitsAndGradientsOfTheStockModel) {
   expect_twin(spec_of(nn::Model::lstm, 4, 500), stock_bilstm);
   expect_twin(spec_of(nn::Model::lstm, 1, 61), stock_bilstm);
+}
+
+TEST(Dilated, HasTheLogitsAndGradientsOfTheDenseModel) {
+  nn::Spec spec = spec_of(nn::Model::dilated, 1, 500);
+  spec.architecture.dropout = 0;
+  expect_twin(spec, dense_dilated);
 }
 
 TEST(Baselines, HaveTheSizesThatTheirTablesGive) {

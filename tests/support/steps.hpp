@@ -12,7 +12,7 @@
 namespace hcnn::test {
 
 inline constexpr std::array kNetworks{nn::Model::hcnn, nn::Model::seq_hcnn, nn::Model::seq_cnn,
-                                      nn::Model::lstm};
+                                      nn::Model::lstm, nn::Model::dilated};
 
 struct Steps {
   std::vector<at::Tensor> gradients;
@@ -31,7 +31,16 @@ inline Steps train_steps(const nn::Device& device, Communicator& group,
   };
   const TrainingData data{
       dataset, windows, nn::encoded_images(windows.size(), bases, dataset.encoding, device.where)};
-  nn::Network network({.model = model, .encoding = dataset.encoding, .classes = dataset.classes},
+  // The dilated network is trained as the tuned recipe would.
+  const bool tuned = model == nn::Model::dilated;
+  const TrainSettings settings{.epochs = 2,
+                               .learning_rate = 1e-4,
+                               .optimiser = tuned ? Optimiser::adamw : Optimiser::adam,
+                               .shift = tuned ? 8 : 0};
+  nn::Network network({.model = model,
+                       .encoding = dataset.encoding,
+                       .classes = dataset.classes,
+                       .both_strands = tuned},
                       device);
   network.parameters().initialise(seeded(2));
   network.adapt(data.images, at::arange(50).to(device.where));
@@ -43,7 +52,7 @@ inline Steps train_steps(const nn::Device& device, Communicator& group,
   for (const auto& [count, batch_size, epochs] : {std::tuple(53, 19, 2), {5, 5, 1}, {2, 2, 1}}) {
     std::vector<Sample> samples(count);
     for (int i = 0; i < count; ++i) samples[i] = {i, dataset.labels[i]};
-    Stepper stepper(network, data.images, {.learning_rate = 1e-4}, group);
+    Stepper stepper(network, data.images, settings, group);
     for (int epoch = 1; epoch <= epochs; ++epoch) {
       const Plan plan =
           plan_epoch(samples, batch_size, {.seed = 5}, epoch, {group.rank(), group.size()});

@@ -7,6 +7,7 @@
 #include "hcnn/train/loop.hpp"
 #include "hcnn/train/stepper.hpp"
 #include "hcnn/train/stopping.hpp"
+#include "hcnn/train/validation.hpp"
 #include "support/dna.hpp"
 #include "support/tensors.hpp"
 
@@ -71,28 +72,35 @@ class Training : public testing::Test {
   Progress silent{false};
 };
 
-TEST_F(Training, StepsAreAdamWithDecayOnConvolutionsAlone) {
+class Optimisers : public Training, public testing::WithParamInterface<Optimiser> {};
+INSTANTIATE_TEST_SUITE_P(Both, Optimisers, testing::Values(Optimiser::adam, Optimiser::adamw));
+
+TEST_P(Optimisers, FollowTheirFormulaWithDecayOnConvolutionsAlone) {
+  const bool apart = GetParam() == Optimiser::adamw;
   network.parameters().initialise(seeded(1));
   const std::int64_t count = network.parameters().count();
   const at::Tensor weights = network.parameters().flat().slice(0, 0, count);
   const at::Tensor decay = weights.new_zeros({count});
   for (const nn::Parameter& parameter : network.parameters().all()) {
     if (parameter.shape.size() == 4)
-      decay.narrow(0, parameter.value.storage_offset(), parameter.value.numel()).fill_(7.5e-4);
+      decay.narrow(0, parameter.value.storage_offset(), parameter.value.numel()).fill_(0.5);
   }
-  Stepper stepper(network, data.images, {}, *solo);
+  Stepper stepper(network, data.images, {.weight_decay = 0.5, .optimiser = GetParam()}, *solo);
   stepper.load(plan_epoch(numbered_samples(60), 20, {}, 1, {}));
   at::Tensor mean = decay * 0;
   at::Tensor square = decay * 0;
   for (int step = 1; step <= 3; ++step) {
     const at::Tensor before = weights.clone();
     stepper.step();
-    const at::Tensor gradient = stepper.gradient() + decay * before;
+    const at::Tensor gradient = stepper.gradient() + decay * before * (apart ? 0 : 1);
+    // Of 30 steps, the first 4.5 raise the rate.
+    const double rate = apart ? 0.003 * (step - 0.5) / 4.5 : 0.003;
     mean = 0.9 * mean + 0.1 * gradient;
     square = 0.999 * square + 0.001 * gradient.square();
-    const at::Tensor change = -0.003 * mean / (1 - std::pow(0.9, step)) /
+    const at::Tensor change = -rate * mean / (1 - std::pow(0.9, step)) /
                               ((square / (1 - std::pow(0.999, step))).sqrt() + 1e-8);
-    EXPECT_TRUE(close(weights - before, change, 1e-4)) << step;
+    EXPECT_TRUE(close(weights - before, change - (apart ? rate : 0) * decay * before, 2e-4))
+        << step;
   }
 }
 
@@ -108,6 +116,33 @@ TEST_F(Training, KeepsTheWeightsOfTheBestEpoch) {
   EXPECT_EQ(mean_cross_entropy(predict_records(*trained, data, fold.validation, *solo),
                                data.labels_of(fold.validation)),
             best.validation_loss);
+}
+
+TEST(Schedule, RisesToItsPeakAndFallsToNothing) {
+  const TrainSettings settings{.learning_rate = 2, .optimiser = Optimiser::adamw};
+  EXPECT_NEAR(settings.rate_at(0, 10'000), 0, 1e-3);
+  EXPECT_NEAR(settings.rate_at(1500, 10'000), 2, 1e-3);
+  EXPECT_NEAR(settings.rate_at(5750, 10'000), 1, 1e-3);
+  EXPECT_NEAR(settings.rate_at(9999, 10'000), 0, 1e-3);
+}
+
+TEST_F(Training, CalibratesAtTheTemperatureThatAPlainSearchFinds) {
+  const auto [trained, history] =
+      train(network.spec(), {}, data,
+            {"job", fold, {.batch_size = 8, .optimiser = Optimiser::adamw, .calibrated = true}},
+            *solo, silent);
+  const auto loss_at = [&](double temperature) {
+    trained->set_temperature(temperature);
+    return validate(*trained, data, fold.validation, {}, *solo).loss;
+  };
+  const double chosen = trained->spec().temperature;
+  EXPECT_NEAR(loss_at(chosen),
+              std::ranges::min(history.epochs, {}, &Epoch::validation_loss).validation_loss, 1e-6);
+  const auto with_prior = [&](double x) {
+    return loss_at(std::exp(x)) + 2 * x * x / static_cast<double>(fold.validation.size());
+  };
+  for (int tenths = -20; tenths <= 20; ++tenths)
+    EXPECT_LE(with_prior(std::log(chosen)), with_prior(tenths / 10.0) + 1e-5) << tenths;
 }
 
 TEST_F(Training, StopsWhenTheLossIsNotFinite) {

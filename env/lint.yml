@@ -2,8 +2,8 @@
 channels: [conda-forge, nodefaults]
 dependencies:
   - python=3.12
-  - clang-tools=21
-  - clang-21
+  - clang-tools=22
+  - clang-22
   - shellcheck=0.11
   - ruff=0.16
   - mypy=1.20

@@ -60,10 +60,17 @@ void multiply_tile(const Product& product, std::int64_t first_row, const float* 
 template <int Rows, int Vectors>
 std::int64_t multiply_columns(const Product& product, std::int64_t column, const float* a,
                               const float* b, float* c) {
+  const std::int64_t rows = std::ssize(product.rows);
   for (; column + Vectors * kLanes <= product.columns; column += Vectors * kLanes) {
-    for (std::int64_t row = 0; row < std::ssize(product.rows); row += Rows) {
-      multiply_tile<Rows, Vectors>(product, row, a, b + column, c + column);
+    std::int64_t row = 0;
+    if constexpr (Rows == 6) {
+      // Up to two tiles of four rows take what is left, so that an even count wastes nothing.
+      for (; rows - row > 4 && rows - row != 7 && rows - row != 8; row += Rows)
+        multiply_tile<Rows, Vectors>(product, row, a, b + column, c + column);
     }
+    constexpr int kRest = Rows == 6 ? 4 : Rows;
+    for (; row < rows; row += kRest)
+      multiply_tile<kRest, Vectors>(product, row, a, b + column, c + column);
   }
   return column;
 }
@@ -73,7 +80,7 @@ void multiply_all(const Product& product, const float* a, const float* b, float*
   if (product.columns % (3 * kLanes) == 0)
     column = multiply_columns<kHas32Registers ? 8 : 4, 3>(product, column, a, b, c);
   if constexpr (kHas32Registers) column = multiply_columns<4, 4>(product, column, a, b, c);
-  column = multiply_columns<kHas32Registers ? 8 : 4, 2>(product, column, a, b, c);
+  column = multiply_columns<kHas32Registers ? 8 : 6, 2>(product, column, a, b, c);
   multiply_columns<8, 1>(product, column, a, b, c);
 }
 

@@ -5,6 +5,7 @@
 
 #include "hcnn/kernels/conv.hpp"
 #include "kernels/scratch.hpp"
+#include "kernels/word_table.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/sparse_max.cpp"
@@ -17,18 +18,24 @@ namespace hcnn::kernels::HWY_NAMESPACE {
 namespace {
 
 // Calls visit(rows, cells, place, channel) for each vector of the output. rows[i] is where the
-// table has the k-mer under the pool's i-th tap, and `cells` is how many of the pool's cells exist.
+// table has the word that begins under the pool's i-th tap, and `cells` is how many of the pool's
+// cells exist.
 template <class Visit>
 HWY_INLINE void for_each_pool(const PooledConv& pooled, Range images, const Pixel* image,
                               const Visit& visit) {
   const ConvShape shape = pooled.shape;
-  const std::int64_t kmer_step = shape.kernel_width * pooled.row_size();
+  const WordTable table(pooled);
   const std::int64_t span = std::int64_t{pooled.stride} * pooled.cells;
-  std::vector<std::int64_t> rows(shape.width + shape.kernel_width, shape.in * kmer_step);
+  std::vector<int> rows(shape.width + shape.kernel_width);
+  std::vector<int> padded(rows.size() + table.letters, shape.in);
   std::int64_t place = images.begin * pooled.out_width() * shape.out;
   for (std::int64_t n = images.begin; n < images.end; ++n) {
-    for (std::int64_t x = 0; x < shape.width; ++x)
-      rows[shape.left + x] = image[n * shape.width + x] * kmer_step;
+    std::copy_n(image + n * shape.width, shape.width, &padded[shape.left]);
+    std::ranges::fill(rows, 0);
+    auto worth = static_cast<int>(table.word_step);
+    for (std::int64_t letter = 0; letter < table.letters; ++letter, worth *= shape.in + 1) {
+      for (std::size_t x = 0; x < rows.size(); ++x) rows[x] += padded[x + letter] * worth;
+    }
     for (std::int64_t x = 0; x < shape.width; x += span, place += shape.out) {
       const std::int64_t cells =
           x + span <= shape.width ? pooled.cells : divide_up(shape.width - x, pooled.stride);
@@ -40,50 +47,52 @@ HWY_INLINE void for_each_pool(const PooledConv& pooled, Range images, const Pixe
 
 void gather_pools(const PooledConv& pooled, Range images, const Pixel* image, const float* table,
                   float* output, float* winners) {
-  const std::int64_t taps = pooled.shape.kernel_width;
+  const std::int64_t taps = WordTable(pooled).taps;
+  const std::int64_t letters = WordTable(pooled).letters;
   const std::int64_t row_size = pooled.row_size();
   const std::int64_t stride = pooled.stride;
   const std::int64_t out = pooled.shape.out;
-  for_each_pool(pooled, images, image,
-                [=](const std::int64_t* rows, std::int64_t cells, std::int64_t place,
-                    std::int64_t channel) HWY_ATTR {
-                  Vector best = splat(-HUGE_VALF);
-                  Vector winner = splat(0);
-                  for (std::int64_t cell = 0; cell < cells; ++cell, rows += stride) {
-                    Vector sum = splat(0);
+  for_each_pool(
+      pooled, images, image,
+      [=](const int* rows, std::int64_t cells, std::int64_t place, std::int64_t channel) HWY_ATTR {
+        Vector best = splat(-HUGE_VALF);
+        Vector winner = splat(0);
+        for (std::int64_t cell = 0; cell < cells; ++cell, rows += stride) {
+          Vector sum = splat(0);
 #pragma GCC unroll 8
-                    for (std::int64_t tap = 0; tap < taps; ++tap)
-                      sum = hn::Add(sum, load(table + rows[tap] + tap * row_size + channel));
-                    const auto loses = hn::Le(sum, best);  // which NaN does not
-                    best = hn::IfThenElse(loses, best, sum);
-                    winner = hn::IfThenElse(loses, winner, splat(static_cast<float>(cell)));
-                  }
-                  store(best, output + place, out - channel);
-                  if (winners != nullptr) store(winner, winners + place, out - channel);
-                });
+          for (std::int64_t tap = 0; tap < taps; ++tap)
+            sum = hn::Add(sum, load(table + rows[tap * letters] + tap * row_size + channel));
+          const auto loses = hn::Le(sum, best);  // which NaN does not
+          best = hn::IfThenElse(loses, best, sum);
+          winner = hn::IfThenElse(loses, winner, splat(static_cast<float>(cell)));
+        }
+        store(best, output + place, out - channel);
+        if (winners != nullptr) store(winner, winners + place, out - channel);
+      });
 }
 
 void scatter_pools(const PooledConv& pooled, Range images, const Pixel* image, const float* winners,
                    const float* output_gradient, float* table) {
-  const std::int64_t taps = pooled.shape.kernel_width;
+  const std::int64_t taps = WordTable(pooled).taps;
+  const std::int64_t letters = WordTable(pooled).letters;
   const std::int64_t row_size = pooled.row_size();
   const std::int64_t stride = pooled.stride;
   const std::int64_t out = pooled.shape.out;
-  for_each_pool(pooled, images, image,
-                [=](const std::int64_t* rows, std::int64_t cells, std::int64_t place,
-                    std::int64_t channel) HWY_ATTR {
-                  const Vector gradient = load(output_gradient + place, out - channel);
-                  const Vector winner = load(winners + place, out - channel);
-                  for (std::int64_t cell = 0; cell < cells; ++cell, rows += stride) {
-                    const Vector share = hn::IfThenElseZero(
-                        hn::Eq(winner, splat(static_cast<float>(cell))), gradient);
+  for_each_pool(
+      pooled, images, image,
+      [=](const int* rows, std::int64_t cells, std::int64_t place, std::int64_t channel) HWY_ATTR {
+        const Vector gradient = load(output_gradient + place, out - channel);
+        const Vector winner = load(winners + place, out - channel);
+        for (std::int64_t cell = 0; cell < cells; ++cell, rows += stride) {
+          const Vector share =
+              hn::IfThenElseZero(hn::Eq(winner, splat(static_cast<float>(cell))), gradient);
 #pragma GCC unroll 8
-                    for (std::int64_t tap = 0; tap < taps; ++tap) {
-                      float* const to = table + rows[tap] + tap * row_size + channel;
-                      store(hn::Add(load(to), share), to);
-                    }
-                  }
-                });
+          for (std::int64_t tap = 0; tap < taps; ++tap) {
+            float* const to = table + rows[tap * letters] + tap * row_size + channel;
+            store(hn::Add(load(to), share), to);
+          }
+        }
+      });
 }
 
 }  // namespace
@@ -92,35 +101,15 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace hcnn::kernels {
-namespace {
-
-// The table is [in + 1][taps][row_size()], the last k-mer's rows being zeros.
-std::int64_t table_size(const PooledConv& pooled) {
-  return (pooled.shape.in + std::int64_t{1}) * pooled.shape.kernel_width * pooled.row_size();
-}
-
-// Calls visit(place in the weights, place in the table) for each row.
-template <class Visit>
-void for_each_row(const PooledConv& pooled, const Visit& visit) {
-  const ConvShape& shape = pooled.shape;
-  parallel_parts(shape.in, parts_for(shape.in, 64), [&](int /*part*/, Range kmers) {
-    for (std::int64_t kmer = kmers.begin; kmer < kmers.end; ++kmer) {
-      for (std::int64_t tap = 0; tap < shape.kernel_width; ++tap)
-        visit(shape.weight_row(tap, kmer), (kmer * shape.kernel_width + tap) * pooled.row_size());
-    }
-  });
-}
-
-}  // namespace
-
 HWY_EXPORT(gather_pools);
 HWY_EXPORT(scatter_pools);
 
 void gather_max(Cpu /*cpu*/, const PooledConv& pooled, const Pixel* image, const float* weights,
                 float* output, float* winners) {
-  const Scratch table = zeros(table_size(pooled));
-  for_each_row(pooled, [&](std::int64_t weight, std::int64_t row) {
-    std::copy_n(weights + weight, pooled.shape.out, &table[row]);
+  const Scratch table = zeros(WordTable(pooled).size());
+  WordTable(pooled).for_each_term([&](std::int64_t weight, std::int64_t row) {
+    std::transform(weights + weight, weights + weight + pooled.shape.out, &table[row], &table[row],
+                   std::plus());
   });
   parallel_parts(
       pooled.shape.batch, parts_for(pooled.shape.batch), [&](int /*part*/, Range images) {
@@ -131,11 +120,13 @@ void gather_max(Cpu /*cpu*/, const PooledConv& pooled, const Pixel* image, const
 void scatter_max(Cpu /*cpu*/, const PooledConv& pooled, const Pixel* image, const float* winners,
                  const float* output_gradient, float* weight_gradient) {
   const Scratch table =
-      sum_in_parts(pooled.shape.batch, table_size(pooled), [&](Range images, float* sums) {
+      sum_in_parts(pooled.shape.batch, WordTable(pooled).size(), [&](Range images, float* sums) {
         HWY_DYNAMIC_DISPATCH(scatter_pools)(pooled, images, image, winners, output_gradient, sums);
       });
-  for_each_row(pooled, [&](std::int64_t weight, std::int64_t row) {
-    std::copy_n(&table[row], pooled.shape.out, weight_gradient + weight);
+  std::fill_n(weight_gradient, pooled.shape.weights(), 0.0F);
+  WordTable(pooled).for_each_term([&](std::int64_t weight, std::int64_t row) {
+    float* const to = weight_gradient + weight;
+    std::transform(to, to + pooled.shape.out, &table[row], to, std::plus());
   });
 }
 

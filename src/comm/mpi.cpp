@@ -114,6 +114,7 @@ MpiSession::MpiSession(double timeout_seconds) : timeout_seconds_(timeout_second
   }
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the format strings are checked at compile time
 MpiSession::~MpiSession() {
   world_->gather("");  // the watchdogs part when no rank has work left
   const Deadline deadline = deadline_to("end", timeout_seconds_);

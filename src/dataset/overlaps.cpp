@@ -76,8 +76,8 @@ class RunComparer {
     copies_.clear();
     holdings_.clear();
     for (auto first = runs.begin(), last = first; first != runs.end(); first = last) {
-      while (++last != runs.end() && text(*last) == text(*first)) {
-      }
+      last = std::find_if(first + 1, runs.end(),
+                          [&](const Run& run) { return text(run) != text(*first); });
       append_holdings(text(*first), static_cast<std::int32_t>(copies_.size()), holdings_);
       copies_.emplace_back(first, last);
     }

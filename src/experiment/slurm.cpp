@@ -41,6 +41,7 @@ bool has_ended(const SlurmJob& job) {
   // An array's id lists all of its tasks, so each line names its own.
   const std::string command =
       std::format("squeue --noheader --states=all --jobs={} --format='%A %T' 2>&1", job.id);
+  // NOLINTNEXTLINE(bugprone-command-processor): only an integer is put into the command
   std::FILE* const answer = popen(command.c_str(), "r");
   if (answer == nullptr) return false;
   bool ended = false;

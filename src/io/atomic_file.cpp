@@ -98,8 +98,9 @@ void remove_temporaries(const fs::path& folder, bool of_anyone) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, gone)) {
     const std::string name = entry.path().filename();
     if (!name.starts_with(kTemporaryStart) || !name.ends_with(kTemporaryEnd)) continue;
-    if (of_anyone || (name.starts_with(of_this_machine) &&
-                      !process_start(std::atoi(&name[of_this_machine.size()]))))
+    if (of_anyone ||
+        (name.starts_with(of_this_machine) &&
+         !process_start(static_cast<int>(std::strtol(&name[of_this_machine.size()], nullptr, 10)))))
       fs::remove(entry.path(), gone);
   }
 }

@@ -111,7 +111,7 @@ bool holds_intervals(LineReader& lines, bool expected) {
   return false;
 }
 
-std::vector<Interval> read_intervals(LineReader& lines, const Columns& given) {
+std::vector<Interval> read_intervals(LineReader& lines, const Columns& columns) {
   std::vector<Line> above;
   std::optional<char> separator;
   while (lines.peek() != nullptr && !(separator = separator_of(lines.peek()->text)))
@@ -131,12 +131,12 @@ std::vector<Interval> read_intervals(LineReader& lines, const Columns& given) {
     }
   }
   split_row(lines.peek()->text, *separator, cells);
-  const BedColumns columns = columns_of(header, cells.size(), given, lines, lines.peek()->number);
+  const BedColumns found = columns_of(header, cells.size(), columns, lines, lines.peek()->number);
   std::vector<Interval> intervals;
   for (Line line; lines.next(line);) {
     split_row(line.text, separator_of(line.text).value_or(*separator), cells);
     if (cells.empty() || cells == header || is_remark(line.text)) continue;
-    intervals.push_back(interval_of(cells, columns, lines, line.number));
+    intervals.push_back(interval_of(cells, found, lines, line.number));
   }
   return intervals;
 }

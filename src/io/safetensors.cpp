@@ -8,6 +8,7 @@
 #include "hcnn/base/hash.hpp"
 #include "hcnn/io/atomic_file.hpp"
 #include "hcnn/io/input_file.hpp"
+#include "hcnn/io/text.hpp"
 
 namespace hcnn {
 namespace {
@@ -96,7 +97,7 @@ TensorFile read_safetensors(const std::filesystem::path& path, const FileFormat&
     refuse_file(error.what());
   }
   if (file.metadata["format"] != format.name) refuse_file("its metadata names another format");
-  const int version = std::atoi(file.metadata["format_version"].c_str());
+  const double version = as_number(file.metadata["format_version"]).value_or(0);
   if (version < 1 || version > format.version) {
     refuse("{}: has format version {} and this program reads up to {}; upgrade hcnn", path.string(),
            shown(file.metadata["format_version"]), format.version);

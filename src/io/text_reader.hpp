@@ -28,15 +28,15 @@ class TextReader : public RecordReader {
   [[nodiscard]] std::string place_of(const Record& record) const final;
 
  protected:
-  // Fills an empty record as the file has it. Returns false at the end.
-  virtual bool read(Record& record) = 0;
-
   // Adds `text`, which stands on `line`, to the record's bases.
   void append_bases(Record& record, std::string_view text, const Line& line);
 
   LineReader& lines() { return *lines_; }
 
  private:
+  // Fills an empty record as the file has it. Returns false at the end.
+  virtual bool read(Record& record) = 0;
+
   void refuse_if_cut(const Record& record);
 
   std::unique_ptr<LineReader> lines_;

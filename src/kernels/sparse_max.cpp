@@ -47,35 +47,31 @@ HWY_INLINE void for_each_pool(const PooledConv& pooled, Range images, const Pixe
 
 void gather_pools(const PooledConv& pooled, Range images, const Pixel* image, const float* table,
                   float* output, float* winners) {
-  const std::int64_t taps = WordTable(pooled).taps;
-  const std::int64_t letters = WordTable(pooled).letters;
-  const std::int64_t row_size = pooled.row_size();
+  const WordTable words(pooled);
   const std::int64_t stride = pooled.stride;
   const std::int64_t out = pooled.shape.out;
-  for_each_pool(
-      pooled, images, image,
-      [=](const int* rows, std::int64_t cells, std::int64_t place, std::int64_t channel) HWY_ATTR {
-        Vector best = splat(-HUGE_VALF);
-        Vector winner = splat(0);
-        for (std::int64_t cell = 0; cell < cells; ++cell, rows += stride) {
-          Vector sum = splat(0);
+  for_each_pool(pooled, images, image,
+                [=](const int* rows, std::int64_t cells, std::int64_t place, std::int64_t channel)
+                    HWY_ATTR {
+                      Vector best = splat(-HUGE_VALF);
+                      Vector winner = splat(0);
+                      for (std::int64_t cell = 0; cell < cells; ++cell, rows += stride) {
+                        Vector sum = splat(0);
 #pragma GCC unroll 8
-          for (std::int64_t tap = 0; tap < taps; ++tap)
-            sum = hn::Add(sum, load(table + rows[tap * letters] + tap * row_size + channel));
-          const auto loses = hn::Le(sum, best);  // which NaN does not
-          best = hn::IfThenElse(loses, best, sum);
-          winner = hn::IfThenElse(loses, winner, splat(static_cast<float>(cell)));
-        }
-        store(best, output + place, out - channel);
-        if (winners != nullptr) store(winner, winners + place, out - channel);
-      });
+                        for (std::int64_t tap = 0; tap < words.taps; ++tap)
+                          sum = hn::Add(sum, load(table + words.place(rows, tap) + channel));
+                        const auto loses = hn::Le(sum, best);  // which NaN does not
+                        best = hn::IfThenElse(loses, best, sum);
+                        winner = hn::IfThenElse(loses, winner, splat(static_cast<float>(cell)));
+                      }
+                      store(best, output + place, out - channel);
+                      if (winners != nullptr) store(winner, winners + place, out - channel);
+                    });
 }
 
 void scatter_pools(const PooledConv& pooled, Range images, const Pixel* image, const float* winners,
                    const float* output_gradient, float* table) {
-  const std::int64_t taps = WordTable(pooled).taps;
-  const std::int64_t letters = WordTable(pooled).letters;
-  const std::int64_t row_size = pooled.row_size();
+  const WordTable words(pooled);
   const std::int64_t stride = pooled.stride;
   const std::int64_t out = pooled.shape.out;
   for_each_pool(
@@ -87,8 +83,8 @@ void scatter_pools(const PooledConv& pooled, Range images, const Pixel* image, c
           const Vector share =
               hn::IfThenElseZero(hn::Eq(winner, splat(static_cast<float>(cell))), gradient);
 #pragma GCC unroll 8
-          for (std::int64_t tap = 0; tap < taps; ++tap) {
-            float* const to = table + rows[tap * letters] + tap * row_size + channel;
+          for (std::int64_t tap = 0; tap < words.taps; ++tap) {
+            float* const to = table + words.place(rows, tap) + channel;
             store(hn::Add(load(to), share), to);
           }
         }

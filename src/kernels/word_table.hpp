@@ -19,6 +19,11 @@ struct WordTable {
 
   [[nodiscard]] std::int64_t size() const { return words * word_step; }
 
+  // The row for a tap, given where the words that begin at each pixel lie.
+  [[nodiscard]] std::int64_t place(const int* rows, std::int64_t tap) const {
+    return rows[tap * letters] + tap * row_size;
+  }
+
   // Calls visit(place in the weights, place in the table) for each term of each row. Words of one
   // letter share no weights, and are dealt to threads.
   template <class Visit>

@@ -57,7 +57,7 @@ Chart chart_of(const SearchResults& results, const std::string& name, const Json
     if (chart.categories.empty()) {
       x = logarithmic ? std::log10(value.get<double>()) : value.get<double>();
     } else {
-      x = static_cast<double>(std::find(values.begin(), values.end(), value) - values.begin());
+      x = static_cast<double>(std::ranges::find(values, value) - values.begin());
     }
     chart.series[number == ranking.front() ? 1 : 0].points.push_back(
         {x, 100 * trial.at("validation_accuracy").get<double>()});

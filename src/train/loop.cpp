@@ -75,6 +75,7 @@ class Trainer {
     since_save_ = {};
   }
 
+  // NOLINTNEXTLINE(modernize-use-nodiscard): the check is the point
   double require_finite(double loss) const {
     if (std::isfinite(loss)) return loss;
     throw Diverged(std::format("{}: the loss is not finite in epoch {}; try an --lr below {}",

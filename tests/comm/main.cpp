@@ -7,12 +7,12 @@ namespace hcnn::test {
 namespace {
 
 Communicator* the_world = nullptr;
-nn::Runtime the_runtime;
+const nn::Runtime* the_runtime = nullptr;
 
 }  // namespace
 
 Communicator& world() { return *the_world; }
-const nn::Runtime& runtime() { return the_runtime; }
+const nn::Runtime& runtime() { return *the_runtime; }
 
 }  // namespace hcnn::test
 
@@ -21,7 +21,8 @@ int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   MpiSession session;
   test::the_world = &session.world();
-  test::the_runtime = nn::start_runtime(
+  const nn::Runtime runtime = nn::start_runtime(
       {.threads = 1, .precision = nn::Precision::fp32, .deterministic = true}, session.world());
+  test::the_runtime = &runtime;
   return RUN_ALL_TESTS();
 }

@@ -1,6 +1,7 @@
 """Files as users bring them, through encode, training and predict."""
 
 import gzip
+import itertools
 import json
 import random
 
@@ -28,7 +29,7 @@ def predicted(model, data, *options, **settings):
 def stored(path, name):
     with h5py.File(path) as file:
         values, ends = file[name + "s"][:].tobytes().decode(), file[name + "_offsets"][:]
-    return [values[start:end] for start, end in zip(ends, ends[1:], strict=False)]
+    return [values[start:end] for start, end in itertools.pairwise(ends)]
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,8 @@ def stored(path, name):
             [11971, 1497, 1497],
         ),
         (
-            "--train splits/prom_core_all/train.csv.gz --validation splits/prom_core_all/dev.csv.gz "
+            "--train splits/prom_core_all/train.csv.gz "
+            "--validation splits/prom_core_all/dev.csv.gz "
             "--test splits/prom_core_all/test.csv.gz",
             [47356, 5920, 5920],
         ),

@@ -49,7 +49,7 @@ TEST(Symmetry, SeesOneClassAmongSeveral) {
 
 TEST(Symmetry, SeesThatTheOtherStrandSwapsSides) {
   const auto palindrome_by_side = [](std::string& bases, int label, Random& random) {
-    bases.replace(100 * label + random.below(90), 8, "TTGCGCAA");
+    bases.replace(std::size_t{100} * label + random.below(90), 8, "TTGCGCAA");
   };
   EXPECT_TRUE(what_matters(palindrome_by_side).first);
 }

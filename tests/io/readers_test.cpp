@@ -125,8 +125,8 @@ TEST(Readers, NameTheLineAndTheCause) {
       {"\x1f\x8b\x08", "truncated"},
       {"\x1f\x8b\x77\x77\x77\x77", "corrupt"},
   };
-  for (const auto& [text, message] : cases)
-    EXPECT_THAT([&] { read(text); }, refuses_with(message)) << text;
+  for (const auto& bad : cases)
+    EXPECT_THAT([&] { read(bad.first); }, refuses_with(bad.second)) << bad.first;
 }
 
 TEST(Readers, CountLinesAcrossBlocks) {

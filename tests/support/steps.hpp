@@ -19,6 +19,8 @@ struct Steps {
   std::vector<double> losses;
   at::Tensor change;
   std::vector<float> probabilities;
+  // Adam turns the rounding of a gradient near zero into a whole step, so later gradients drift.
+  double drift = 1e-3;
 };
 
 inline Steps train_steps(const nn::Device& device, Communicator& group,
@@ -47,6 +49,8 @@ inline Steps train_steps(const nn::Device& device, Communicator& group,
   const at::Tensor start = network.parameters().flat().clone();
 
   Steps steps;
+  // One unit of these 140,000 that drifts across a ReLU's corner moves a gradient by 1 in 400.
+  if (model == nn::Model::dilated) steps.drift = 1e-2;
   // Two epochs in batches of 17 and 18 make uneven shards, and replay a graph on a new plan. The
   // last batches, of 5 and 2, leave ranks with no record.
   for (const auto& [count, batch_size, epochs] : {std::tuple(53, 19, 2), {5, 5, 1}, {2, 2, 1}}) {
@@ -74,10 +78,8 @@ inline Steps train_steps(const nn::Device& device, Communicator& group,
 inline void expect_same_steps(const Steps& expected, const Steps& actual, double slack = 1) {
   for (std::size_t step = 0; step < expected.losses.size(); ++step) {
     EXPECT_NEAR(actual.losses[step], expected.losses[step], 1e-5 * slack) << step;
-    // Adam turns the rounding of a gradient near zero into a whole step, so later ones drift.
-    EXPECT_TRUE(
-        close(actual.gradients[step], expected.gradients[step], (step == 0 ? 2e-5 : 1e-3) * slack))
-        << step;
+    const double error = step == 0 ? 2e-5 : expected.drift;
+    EXPECT_TRUE(close(actual.gradients[step], expected.gradients[step], error * slack)) << step;
   }
   EXPECT_TRUE(close(actual.change, expected.change, 1e-4 * slack));
   ASSERT_EQ(actual.probabilities.size(), 15U);

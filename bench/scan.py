@@ -2,11 +2,12 @@
 
 import gzip
 import os
+import random
 import sys
 import tempfile
 from pathlib import Path
 
-from measure import Figure, h3, measure, report, write_random_records
+from measure import Figure, h3, measure, random_bases, report, write_random_records
 
 
 def main() -> int:
@@ -14,7 +15,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         run, out, tenth = folder / "run", folder / "out", folder / "tenth.fa"
-        measure("hcnn-dist", "--data", h3(), "--fold", 0, "--epochs", 1, "--out", run)
+        training = "--fold", 0, "--epochs", 1, "--strand", "forward"
+        measure("hcnn-dist", "--data", h3(), *training, "--out", run)
         tenth.write_bytes(gzip.decompress(genome.read_bytes())[:1_200_000])
         records = write_random_records(folder / "records.txt", 100_000, 500)
         options = "--device", "cpu", "-o", out, "--force"
@@ -22,12 +24,19 @@ def main() -> int:
         small = measure("hcnn", "scan", run, tenth, *options)
         whole = measure("hcnn", "scan", run, genome, *options)
         scan = out.read_text().count("\n") / whole.seconds
+        # As many windows as in the tenth, from one chromosome 200 times as long.
+        giant = folder / "giant.fa"
+        with giant.open("wb") as file:
+            file.write(b">chr1\n")
+            file.writelines(random_bases(random.Random(i), 1_200_000) + b"\n" for i in range(200))
+        large = measure("hcnn", "scan", run, giant, "--stride", 10_000, *options)
     figures = [
         Figure("predict, windows/s", prediction),
         Figure("scan of sacCer3, windows/s", scan),
         Figure("  share of predict's rate, %", 100 * scan / prediction, at_least=90),
-        Figure("scan of sacCer3, peak MB", whole.megabytes),
-        Figure("  times that for a tenth of it", whole.megabytes / small.megabytes, at_most=1.03),
+        Figure("peak MB for a tenth of sacCer3", small.megabytes),
+        Figure("  for all of it", whole.megabytes),
+        Figure("  for 240 million bases", large.megabytes, at_most=round(1.1 * small.megabytes)),
     ]
     return report(f"HCNN on 500 bp, {len(os.sched_getaffinity(0))} cores", figures)
 

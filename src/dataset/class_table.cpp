@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <optional>
+#include <regex>
 
 #include "hcnn/base/error.hpp"
 #include "hcnn/dataset/collect.hpp"
@@ -30,6 +31,15 @@ bool is_utf8(const std::string& text) {
   } catch (const nlohmann::json::type_error&) {
     return false;
   }
+}
+
+// Whether `apart` has letters followed by combining accents where `whole` has single characters.
+bool is_decomposed(const std::string& apart, const std::string& whole) {
+  static const std::regex kAccented(R"([A-Za-z](\xCC[\x80-\xBF]){1,4})");
+  static const std::regex kWide(R"([\xC2-\xF4][\x80-\xBF]{1,3})");
+  const auto mask = [](const std::string& text) { return std::regex_replace(text, kWide, "\n"); };
+  return apart.find('\xCC') != std::string::npos && whole.find('\xCC') == std::string::npos &&
+         mask(std::regex_replace(apart, kAccented, "\n")) == mask(whole);
 }
 
 }  // namespace
@@ -79,13 +89,25 @@ void ClassTable::check(const std::vector<std::int32_t>& labels) const {
     refuse("{}: the label is missing ({}); add it or remove the record", mark.first_place,
            shown(mark.name));
   }
+  check_spellings(labels.back(), numbers);
+}
+
+void ClassTable::check_spellings(std::int32_t last_label, std::int64_t numbers) const {
   for (const Class& entry : classes_) {
+    for (const Class& other : classes_) {
+      if (is_decomposed(entry.name, other.name)) {
+        refuse(
+            "{}: the label {} differs from {} ({}) only in how its accents are stored; spell one "
+            "class one way",
+            entry.first_place, shown(entry.name), shown(other.name), other.first_place);
+      }
+    }
     if (entry.records > 1) continue;
     if (numbers > 1 && numbers + 1 == std::ssize(classes_) && !as_number(entry.name)) {
       refuse("{}: the label {} is the only one that is not a number; correct it", entry.first_place,
              shown(entry.name));
     }
-    const bool is_last = &entry == &classes_[labels.back()];
+    const bool is_last = &entry == &classes_[last_label];
     for (const Class& other : classes_) {
       const bool cut = is_last && other.name.starts_with(entry.name);
       if (other.records > 1 && (cut || entry.name == other.name + '.')) {

@@ -26,6 +26,7 @@ class ClassTable {
   };
 
   void check(const std::vector<std::int32_t>& labels) const;
+  void check_spellings(std::int32_t last_label, std::int64_t numbers) const;
 
   std::vector<Class> classes_;
   std::unordered_map<std::string, std::int32_t> numbers_;

@@ -50,11 +50,12 @@ void check_columns(const TableShape& shape, const Columns& columns, const LineRe
 
 [[noreturn]] void refuse_as_shapeless(const LineReader& lines, std::int64_t line,
                                       const Columns& columns) {
-  lines.refuse_at(line,
-                  std::format("found no header with a {} column, and this is no row of DNA (is it "
-                              "protein?); give FASTA, FASTQ, BED or a table, whose column "
-                              "--sequence-column can name",
-                              shown(columns.sequence.empty() ? "sequence" : columns.sequence)));
+  lines.refuse_at(
+      line, std::format("found no header with a {} column, and this is no row of DNA (is it "
+                        "protein?) nor an interval; give FASTA, FASTQ, a table, whose column "
+                        "--sequence-column can name, or BED, whose rows begin with a chromosome "
+                        "and then a start and an end in plain digits",
+                        shown(columns.sequence.empty() ? "sequence" : columns.sequence)));
 }
 
 void pass_lines(LineReader& lines, std::size_t count) {

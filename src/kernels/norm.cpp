@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <type_traits>
 #include <vector>
 
 #include "hcnn/base/parallel.hpp"
@@ -21,8 +22,30 @@ HWY_BEFORE_NAMESPACE();
 namespace hcnn::kernels::HWY_NAMESPACE {
 namespace {
 
+// Calls work(activation) with a constant, so that the loops in it do not ask which it is.
+template <class Work>
+HWY_INLINE void for_constant(Activation activation, const Work& work) {
+  using enum Activation;
+  if (activation == elu) work(std::integral_constant<Activation, elu>());
+  if (activation == relu) work(std::integral_constant<Activation, relu>());
+  if (activation == leaky_relu) work(std::integral_constant<Activation, leaky_relu>());
+  if (activation == none) work(std::integral_constant<Activation, none>());
+}
+
+// Calls visit(at, left, phase) for each vector. In whole periods `left` is a constant too.
+template <class Visit>
+HWY_INLINE void for_each_vector(Range range, std::int64_t period, const Visit& visit) {
+  std::int64_t start = range.begin;
+  for (; start + period <= range.end; start += period) {
+    for (std::int64_t phase = 0; phase < period; phase += kLanes)
+      visit(start + phase, kLanes, phase);
+  }
+  for (std::int64_t at = start; at < range.end; at += kLanes) visit(at, range.end - at, at - start);
+}
+
 HWY_INLINE Vector activate(Activation activation, Vector x) {
   if (activation == Activation::none) return x;
+  if (activation == Activation::relu) return hn::IfThenZeroElse(hn::Lt(x, splat(0)), x);
   const Vector negative = activation == Activation::elu
                               ? hn::Sub(exponential(x), splat(1))
                               : hn::Mul(x, splat(negative_slope(activation)));
@@ -36,6 +59,7 @@ HWY_INLINE Vector inner_gradient(Activation activation, const NormBackward& pass
   if (activation == Activation::none) return gradient;
   const Vector y = load(pass.y + at, left);
   if (activation == Activation::elu) return hn::MulAdd(gradient, hn::Min(y, splat(0)), gradient);
+  if (activation == Activation::relu) return hn::IfThenElseZero(hn::Gt(y, splat(0)), gradient);
   return hn::IfThenElse(hn::Gt(y, splat(0)), gradient,
                         hn::Mul(gradient, splat(negative_slope(activation))));
 }
@@ -51,8 +75,9 @@ HWY_INLINE void add_up(Range range, std::int64_t period, double* totals, const T
     for (std::int64_t phase = 0; phase < period; phase += kLanes) {
       Vector first = splat(0);
       Vector second = splat(0);
-      for (std::int64_t at = start + phase; at < end; at += period)
-        terms(at, end - at, phase, first, second);
+      std::int64_t at = start + phase;
+      for (; at + kLanes <= end; at += period) terms(at, kLanes, phase, first, second);
+      if (at < end) terms(at, end - at, phase, first, second);
       store(first, &run[phase]);
       store(second, &run[period + phase]);
     }
@@ -72,40 +97,44 @@ void forward_sums(const float* x, Range range, std::int64_t period, double* tota
 
 void backward_sums(Activation activation, const NormBackward pass, const float* means, Range range,
                    std::int64_t period, double* totals) {
-  add_up(range, period, totals,
-         [&](std::int64_t at, std::int64_t left, std::int64_t phase, Vector& sum, Vector& products)
-             HWY_ATTR {
-               const Vector gradient = inner_gradient(activation, pass, at, left);
-               sum = hn::Add(sum, gradient);
-               products = hn::MulAdd(
-                   gradient, hn::Sub(load(pass.x + at, left), load(means + phase)), products);
-             });
+  for_constant(activation, [=](auto constant) HWY_ATTR {
+    add_up(range, period, totals,
+           [=](std::int64_t at, std::int64_t left, std::int64_t phase, Vector& sum,
+               Vector& products) HWY_ATTR {
+             const Vector gradient = inner_gradient(constant, pass, at, left);
+             sum = hn::Add(sum, gradient);
+             products = hn::MulAdd(gradient, hn::Sub(load(pass.x + at, left), load(means + phase)),
+                                   products);
+           });
+  });
 }
 
 // `map` is [3][period]: a Linear's three fields for each phase.
 void forward_apply(Activation activation, const NormForward pass, const float* map, Range range,
                    std::int64_t period) {
-  for (std::int64_t at = range.begin, phase = 0; at < range.end; at += kLanes) {
-    const std::int64_t left = range.end - at;
-    Vector y = hn::MulAdd(load(pass.x + at, left), load(map + period + phase),
-                          load(map + 2 * period + phase));
-    if (pass.residual != nullptr) y = hn::Add(y, load(pass.residual + at, left));
-    store(activate(activation, y), pass.y + at, left);
-    phase = phase + kLanes == period ? 0 : phase + kLanes;
-  }
+  for_constant(activation, [=](auto constant) HWY_ATTR {
+    for_each_vector(range, period,
+                    [=](std::int64_t at, std::int64_t left, std::int64_t phase) HWY_ATTR {
+                      Vector y = hn::MulAdd(load(pass.x + at, left), load(map + period + phase),
+                                            load(map + 2 * period + phase));
+                      if (pass.residual != nullptr) y = hn::Add(y, load(pass.residual + at, left));
+                      store(activate(constant, y), pass.y + at, left);
+                    });
+  });
 }
 
 void backward_apply(Activation activation, const NormBackward pass, const float* map, Range range,
                     std::int64_t period) {
-  for (std::int64_t at = range.begin, phase = 0; at < range.end; at += kLanes) {
-    const std::int64_t left = range.end - at;
-    const Vector gradient = inner_gradient(activation, pass, at, left);
-    const Vector of_x = hn::MulAdd(load(pass.x + at, left), load(map + period + phase),
-                                   load(map + 2 * period + phase));
-    store(hn::MulAdd(gradient, load(map + phase), of_x), pass.x_gradient + at, left);
-    if (pass.residual_gradient != nullptr) store(gradient, pass.residual_gradient + at, left);
-    phase = phase + kLanes == period ? 0 : phase + kLanes;
-  }
+  for_constant(activation, [=](auto constant) HWY_ATTR {
+    for_each_vector(
+        range, period, [=](std::int64_t at, std::int64_t left, std::int64_t phase) HWY_ATTR {
+          const Vector gradient = inner_gradient(constant, pass, at, left);
+          const Vector of_x = hn::MulAdd(load(pass.x + at, left), load(map + period + phase),
+                                         load(map + 2 * period + phase));
+          store(hn::MulAdd(gradient, load(map + phase), of_x), pass.x_gradient + at, left);
+          if (pass.residual_gradient != nullptr) store(gradient, pass.residual_gradient + at, left);
+        });
+  });
 }
 
 }  // namespace

@@ -17,7 +17,9 @@ HWY_BEFORE_NAMESPACE();
 namespace hcnn::kernels::HWY_NAMESPACE {
 namespace {
 
-// Calls visit(rows, cells, place, channel) for each vector of the output. rows[i] is where the
+constexpr int kVectors = WordTable::kChannels / kLanes;
+
+// Calls visit(rows, cells, place, channel) for each kVectors of the output. rows[i] is where the
 // table has the word that begins under the pool's i-th tap, and `cells` is how many of the pool's
 // cells exist.
 template <class Visit>
@@ -39,7 +41,7 @@ HWY_INLINE void for_each_pool(const PooledConv& pooled, Range images, const Pixe
     for (std::int64_t x = 0; x < shape.width; x += span, place += shape.out) {
       const std::int64_t cells =
           x + span <= shape.width ? pooled.cells : divide_up(shape.width - x, pooled.stride);
-      for (std::int64_t channel = 0; channel < shape.out; channel += kLanes)
+      for (std::int64_t channel = 0; channel < shape.out; channel += WordTable::kChannels)
         visit(&rows[x], cells, place + channel, channel);
     }
   }
@@ -50,23 +52,36 @@ void gather_pools(const PooledConv& pooled, Range images, const Pixel* image, co
   const WordTable words(pooled);
   const std::int64_t stride = pooled.stride;
   const std::int64_t out = pooled.shape.out;
-  for_each_pool(pooled, images, image,
-                [=](const int* rows, std::int64_t cells, std::int64_t place, std::int64_t channel)
-                    HWY_ATTR {
-                      Vector best = splat(-HUGE_VALF);
-                      Vector winner = splat(0);
-                      for (std::int64_t cell = 0; cell < cells; ++cell, rows += stride) {
-                        Vector sum = splat(0);
+  for_each_pool(
+      pooled, images, image,
+      [=](const int* rows, std::int64_t cells, std::int64_t place, std::int64_t channel) HWY_ATTR {
+        Vector best[kVectors];
+        Vector winner[kVectors];
+        for (int v = 0; v < kVectors; ++v) {
+          best[v] = splat(-HUGE_VALF);
+          winner[v] = splat(0);
+        }
+        for (std::int64_t cell = 0; cell < cells; ++cell, rows += stride) {
+          Vector sums[kVectors];
+          for (Vector& sum : sums) sum = splat(0);
+          for (std::int64_t tap = 0; tap < words.taps; ++tap) {
+            const float* const row = table + words.place(rows, tap) + channel;
+            for (int v = 0; v < kVectors; ++v) sums[v] = hn::Add(sums[v], load(row + v * kLanes));
+          }
+          for (int v = 0; v < kVectors; ++v) {
+            const auto loses = hn::Le(sums[v], best[v]);  // which NaN does not
+            best[v] = hn::IfThenElse(loses, best[v], sums[v]);
+            winner[v] = hn::IfThenElse(loses, winner[v], splat(static_cast<float>(cell)));
+          }
+        }
 #pragma GCC unroll 8
-                        for (std::int64_t tap = 0; tap < words.taps; ++tap)
-                          sum = hn::Add(sum, load(table + words.place(rows, tap) + channel));
-                        const auto loses = hn::Le(sum, best);  // which NaN does not
-                        best = hn::IfThenElse(loses, best, sum);
-                        winner = hn::IfThenElse(loses, winner, splat(static_cast<float>(cell)));
-                      }
-                      store(best, output + place, out - channel);
-                      if (winners != nullptr) store(winner, winners + place, out - channel);
-                    });
+        for (int v = 0; v < kVectors; ++v) {
+          const std::int64_t left = out - channel - v * kLanes;
+          if (left <= 0) break;
+          store(best[v], output + place + v * kLanes, left);
+          if (winners != nullptr) store(winner[v], winners + place + v * kLanes, left);
+        }
+      });
 }
 
 void scatter_pools(const PooledConv& pooled, Range images, const Pixel* image, const float* winners,
@@ -77,15 +92,23 @@ void scatter_pools(const PooledConv& pooled, Range images, const Pixel* image, c
   for_each_pool(
       pooled, images, image,
       [=](const int* rows, std::int64_t cells, std::int64_t place, std::int64_t channel) HWY_ATTR {
-        const Vector gradient = load(output_gradient + place, out - channel);
-        const Vector winner = load(winners + place, out - channel);
-        for (std::int64_t cell = 0; cell < cells; ++cell, rows += stride) {
-          const Vector share =
-              hn::IfThenElseZero(hn::Eq(winner, splat(static_cast<float>(cell))), gradient);
+        Vector gradient[kVectors];
+        Vector winner[kVectors];
 #pragma GCC unroll 8
+        for (int v = 0; v < kVectors; ++v) {
+          const std::int64_t left = out - channel - v * kLanes;
+          gradient[v] = left > 0 ? load(output_gradient + place + v * kLanes, left) : splat(0);
+          winner[v] = left > 0 ? load(winners + place + v * kLanes, left) : splat(0);
+        }
+        for (std::int64_t cell = 0; cell < cells; ++cell, rows += stride) {
+          Vector shares[kVectors];
+          for (int v = 0; v < kVectors; ++v)
+            shares[v] =
+                hn::IfThenElseZero(hn::Eq(winner[v], splat(static_cast<float>(cell))), gradient[v]);
           for (std::int64_t tap = 0; tap < words.taps; ++tap) {
-            float* const to = table + words.place(rows, tap) + channel;
-            store(hn::Add(load(to), share), to);
+            float* const row = table + words.place(rows, tap) + channel;
+            for (int v = 0; v < kVectors; ++v)
+              store(hn::Add(load(row + v * kLanes), shares[v]), row + v * kLanes);
           }
         }
       });

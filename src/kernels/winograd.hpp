@@ -1,5 +1,6 @@
 // 5 x 5 convolutions by Winograd's F(4 x 4, 5 x 5): 64 products for a tile that directly takes 400.
 // Rows of up to 25 taps are folded into squares, and take 64 products for 12 pixels.
+// Rows of 3 taps, dilated or not, take 6 products for 4 pixels.
 #pragma once
 
 #include "hcnn/kernels/conv.hpp"

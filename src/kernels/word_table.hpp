@@ -9,12 +9,13 @@ namespace hcnn::kernels {
 
 // It is [words][taps][row_size]. A word's digits, lowest first, are pixels.
 struct WordTable {
+  static constexpr std::int64_t kChannels = 32;  // looked up at once
   explicit WordTable(const PooledConv& pooled)
       : shape(pooled.shape),
         letters(shape.in == 4 ? 3 : 1),
         words(letters == 3 ? 5 * 5 * 5 : shape.in + 1),
         taps(divide_up(shape.kernel_width, letters)),
-        row_size(pooled.row_size()),
+        row_size(divide_up(shape.out, kChannels) * kChannels),
         word_step(taps * row_size) {}
 
   [[nodiscard]] std::int64_t size() const { return words * word_step; }

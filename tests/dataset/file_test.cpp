@@ -31,6 +31,9 @@ TEST(Collect, RefusesLabelsThatCannotBeWhatWasMeant) {
               refuses_with("line 4: the label 'Yes' differs only in case"));
   EXPECT_THAT([] { collect({"yes", "yes", "no", "ye"}); }, refuses_with("truncated 'yes'"));
   EXPECT_THAT([] { collect({"yes", "yes.", "no", "yes"}); }, refuses_with("mistyped 'yes'"));
+  EXPECT_THAT([] { collect({"r\u00e9gion", "no", "re\u0301gion", "no"}); },
+              refuses_with("how its accents are stored"));
+  EXPECT_NO_THROW(collect({"r\u00e9gion", "r\u00e8gion", "le\u0301gion", "region"}));
   EXPECT_THAT([] { collect({"0", "#DIV/0!", "1"}); }, refuses_with("not a number"));
   EXPECT_THAT([] { collect({"caf\xe9", "tea"}); }, refuses_with("not UTF-8"));
 }

@@ -116,6 +116,18 @@ TEST_P(Forms, DilatedConv) {
   }
 }
 
+TEST_P(Forms, ThreeTapsAtEveryWidthAndDilation) {
+  for (const int dilation : {1, 2, 5, 16}) {
+    for (int width = 1; width < 10 * dilation; width += 1 + dilation / 3) {
+      expect_forms_agree(
+          [&](const nn::Pass& pass, const Tensors& x) {
+            return Tensors{nn::conv(pass, x[0], x[1], dilation)};
+          },
+          {at::randn({from_one_to(7), from_one_to(2), width, 16}), at::randn({32, 1, 3, 16})});
+    }
+  }
+}
+
 TEST_P(Forms, BiasedActivation) {
   for (int trial = 0; trial < 8; ++trial) {
     const int channels = one_of({1, 30, 64});

@@ -80,9 +80,6 @@ struct PooledConv {
   int cells = 1;
 
   [[nodiscard]] std::int64_t out_width() const { return divide_up(shape.width, stride * cells); }
-  [[nodiscard]] std::int64_t row_size() const {
-    return std::int64_t{divide_up(shape.out, kChannelBlock)} * kChannelBlock;
-  }
 };
 
 // `winners` is shaped as the output, and says which cell was largest. It may be null.

@@ -33,13 +33,15 @@ bool is_utf8(const std::string& text) {
   }
 }
 
-// Whether `apart` has letters followed by combining accents where `whole` has single characters.
-bool is_decomposed(const std::string& apart, const std::string& whole) {
+bool has_combining_accent(std::string_view label) {
+  return label.find('\xCC') != std::string_view::npos;
+}
+
+// With one mark for each accented letter, whether that is stored whole or with its accents apart.
+std::string masked(const std::string& label) {
   static const std::regex kAccented(R"([A-Za-z](\xCC[\x80-\xBF]){1,4})");
   static const std::regex kWide(R"([\xC2-\xF4][\x80-\xBF]{1,3})");
-  const auto mask = [](const std::string& text) { return std::regex_replace(text, kWide, "\n"); };
-  return apart.find('\xCC') != std::string::npos && whole.find('\xCC') == std::string::npos &&
-         mask(std::regex_replace(apart, kAccented, "\n")) == mask(whole);
+  return std::regex_replace(std::regex_replace(label, kAccented, "\n"), kWide, "\n");
 }
 
 }  // namespace
@@ -93,13 +95,18 @@ void ClassTable::check(const std::vector<std::int32_t>& labels) const {
 }
 
 void ClassTable::check_spellings(std::int32_t last_label, std::int64_t numbers) const {
+  std::unordered_map<std::string, const Class*> composed;
   for (const Class& entry : classes_) {
-    for (const Class& other : classes_) {
-      if (is_decomposed(entry.name, other.name)) {
+    if (!has_combining_accent(entry.name)) composed.try_emplace(masked(entry.name), &entry);
+  }
+  for (const Class& entry : classes_) {
+    if (has_combining_accent(entry.name)) {
+      if (const auto twin = composed.find(masked(entry.name)); twin != composed.end()) {
         refuse(
             "{}: the label {} differs from {} ({}) only in how its accents are stored; spell one "
             "class one way",
-            entry.first_place, shown(entry.name), shown(other.name), other.first_place);
+            entry.first_place, shown(entry.name), shown(twin->second->name),
+            twin->second->first_place);
       }
     }
     if (entry.records > 1) continue;

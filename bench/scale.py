@@ -50,7 +50,8 @@ def size_of(addresses: str) -> int:
 def megabytes_held(dataset: Path, out: Path) -> float:
     """By all ranks while they train. A page that several share is counted once."""
     command = ["mpirun", "-np", str(RANKS), "hcnn-dist", "--data", str(dataset), "--out", str(out)]
-    command += [*ON_THE_CPU, "--checkpoint-seconds", "5"]
+    # The recipe's batch, and so a step's memory, would grow with the dataset.
+    command += [*ON_THE_CPU, "--checkpoint-seconds", "5", "--batch-size", "300"]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as job:
         while not list(out.rglob("checkpoint.safetensors")):
             if job.poll() is not None:

@@ -3,12 +3,13 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <atomic>
 #include <exception>
 #include <mutex>
 
 namespace hcnn {
 
-int thread_count() { return omp_get_max_threads(); }
+int thread_count() { return omp_in_parallel() != 0 ? 1 : omp_get_max_threads(); }
 
 void set_thread_count(int threads) { omp_set_num_threads(threads); }
 
@@ -31,6 +32,13 @@ void parallel_for(std::int64_t tasks, const std::function<void(std::int64_t)>& w
     }
   }
   if (failure) std::rethrow_exception(failure);
+}
+
+void parallel_jobs(std::int64_t jobs, const std::function<void(std::int64_t)>& work) {
+  std::atomic<std::int64_t> next = 0;
+  parallel_for(parts_for(jobs), [&](std::int64_t /*thread*/) {
+    for (std::int64_t job = next++; job < jobs; job = next++) work(job);
+  });
 }
 
 int parts_for(std::int64_t count, std::int64_t grain) {

@@ -39,7 +39,7 @@ void add_substitutions(const nn::Network& network, std::string window, int label
   Texts unchanged;
   unchanged.push_back(window);
   const Probabilities original = predict_sequences(network, unchanged);
-  const std::int64_t at_once = nn::prediction_batch(network);
+  const std::int64_t at_once = divide_up(nn::windows_at_once(network), 3);
   for (std::int64_t first = 0; first < std::ssize(window); first += at_once) {
     Texts mutants;
     std::vector<Odds*> targets;

@@ -3,8 +3,10 @@
 #include <ATen/ops/arange.h>
 
 #include <algorithm>
+#include <future>
 
 #include "hcnn/base/error.hpp"
+#include "hcnn/base/parallel.hpp"
 #include "hcnn/dataset/dataset.hpp"
 #include "hcnn/nn/model_file.hpp"
 #include "hcnn/nn/predict.hpp"
@@ -39,6 +41,28 @@ bool belong_together(const nn::LoadedModel& one, const nn::LoadedModel& other) {
     return false;
   return !one.origin.ensemble.empty() ||
          (first.model == second.model && first.encoding == second.encoding);
+}
+
+// Records that are predicted together.
+struct Block {
+  std::vector<Record> records;
+  Texts sequences;
+  Probabilities probabilities;
+  bool last = false;
+};
+
+Block read_block(RecordReader& reader, const Encoding& encoding, std::int64_t most_windows) {
+  Block block;
+  for (std::int64_t windows = 0; windows < most_windows;) {
+    Record record;
+    block.last = !reader.next(record);
+    if (block.last) break;
+    require_kmer(record, encoding.k, [&] { return reader.place_of(record); });
+    windows += window_count(encoding, std::ssize(record.bases));
+    block.sequences.push_back(record.bases);
+    block.records.push_back(std::move(record));
+  }
+  return block;
 }
 
 }  // namespace
@@ -86,31 +110,29 @@ Probabilities Predictor::predict(std::string_view bases) const {
   return predict(one);
 }
 
-std::int64_t Predictor::windows_at_once() const {
-  return 4 * nn::prediction_batch(*networks_.front());
-}
+std::int64_t Predictor::windows_at_once() const { return nn::windows_at_once(*networks_.front()); }
 
 void Predictor::predict_each(
     RecordReader& reader,
     const std::function<void(const Record&, std::span<const float>)>& take) const {
-  const Encoding& encoding = spec().encoding;
+  const auto hand_over = [&](const Block& block) {
+    for (std::int64_t i = 0; i < std::ssize(block.records); ++i)
+      take(block.records[i], block.probabilities.row(i));
+  };
   const std::int64_t most_windows = windows_at_once();
-  for (bool more = true; more;) {
-    std::vector<Record> records;
-    Texts sequences;
-    for (std::int64_t windows = 0; windows < most_windows;) {
-      Record record;
-      more = reader.next(record);
-      if (!more) break;
-      require_kmer(record, encoding.k, [&] { return reader.place_of(record); });
-      windows += window_count(encoding, std::ssize(record.bases));
-      sequences.push_back(record.bases);
-      records.push_back(std::move(record));
-    }
-    if (records.empty()) return;
-    const Probabilities probabilities = predict(sequences);
-    for (std::int64_t i = 0; i < probabilities.rows(); ++i) take(records[i], probabilities.row(i));
+  const auto launch = thread_count() > 1 ? std::launch::async : std::launch::deferred;
+  Block done;
+  for (Block block = read_block(reader, spec().encoding, most_windows); !block.records.empty();) {
+    // The block before is handed over, and the one after read, while this one is predicted.
+    std::future<Block> next = std::async(launch, [&, last = block.last] {
+      set_thread_count(1);
+      hand_over(std::exchange(done, {}));
+      return last ? Block() : read_block(reader, spec().encoding, most_windows);
+    });
+    block.probabilities = predict(block.sequences);
+    done = std::exchange(block, next.get());
   }
+  hand_over(done);
 }
 
 }  // namespace hcnn

@@ -8,6 +8,7 @@
 #include <map>
 #include <mutex>
 #include <new>
+#include <thread>
 
 #include "hcnn/base/portable.hpp"
 
@@ -21,15 +22,19 @@ constexpr std::size_t kSlab = std::size_t{1} << 28;
 // Precedes each block, and counts in its size.
 struct alignas(kLine) Header {
   std::size_t size;
+  std::thread::id owner;
 };
 
+// A block serves only the thread that first took it. Another would have to fetch each line from the
+// owner's cache, which across a processor's dies is slower than from memory.
 class Pool {
  public:
   Header* take(std::size_t size) {
     const std::scoped_lock lock(guard_);
-    const auto fitting = idle_.lower_bound(size);
-    if (fitting != idle_.end() && fitting->first <= 4 * size)
-      return idle_.extract(fitting).mapped();
+    const std::thread::id taker = std::this_thread::get_id();
+    auto& idle = idle_[taker];
+    const auto fitting = idle.lower_bound(size);
+    if (fitting != idle.end() && fitting->first <= 4 * size) return idle.extract(fitting).mapped();
     if (size > room_) {
       // Pages that are never touched cost nothing.
       const std::size_t slab_size = std::max(size, kSlab);
@@ -40,7 +45,7 @@ class Pool {
       next_ = static_cast<std::byte*>(slab);
       room_ = slab_size;
     }
-    auto* const block = new (next_) Header{size};
+    auto* const block = new (next_) Header{size, taker};
     next_ += size;
     room_ -= size;
     return block;
@@ -49,12 +54,13 @@ class Pool {
   // It goes before its equals, to be taken again while it is still in cache.
   void keep(Header* block) {
     const std::scoped_lock lock(guard_);
-    idle_.emplace_hint(idle_.lower_bound(block->size), block->size, block);
+    auto& idle = idle_[block->owner];
+    idle.emplace_hint(idle.lower_bound(block->size), block->size, block);
   }
 
  private:
   std::mutex guard_;
-  std::multimap<std::size_t, Header*> idle_;
+  std::map<std::thread::id, std::multimap<std::size_t, Header*>> idle_;
   std::byte* next_ = nullptr;
   std::size_t room_ = 0;
 };

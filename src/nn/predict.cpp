@@ -1,26 +1,48 @@
 #include "hcnn/nn/predict.hpp"
 
-#include <ATen/core/grad_mode.h>
+#include <c10/core/InferenceMode.h>
+
+#include "hcnn/base/parallel.hpp"
 
 namespace hcnn::nn {
 
+namespace {
+
 std::int64_t prediction_batch(const Network& network) {
-  // On the CPU a batch should stay in cache, but the first layer's table, which grows with k, is
-  // laid out again for each.
   const Encoding& encoding = network.spec().encoding;
-  const int doublings = network.device().where.is_cpu() ? 12 + std::max(encoding.k, 4) : 20;
-  return divide_up(std::int64_t{1} << doublings,
-                   std::max<std::int64_t>(Encoder(encoding).pixels(), 128));
+  const std::int64_t pixels = std::max<std::int64_t>(Encoder(encoding).pixels(), 128);
+  if (!network.device().where.is_cpu()) return divide_up(std::int64_t{1} << 20, pixels);
+  // A batch should stay in cache, but weights are laid out again for each, and the first layer's
+  // grow with k. Counts of k-mers take the same room for a window of any length.
+  const Model model = network.spec().model;
+  if (encoding.k > 1 && (model == Model::lstm || model == Model::svm)) return 128;
+  return divide_up(std::int64_t{1} << (12 + std::max(encoding.k, 4)), pixels);
+}
+
+}  // namespace
+
+std::int64_t windows_at_once(const Network& network) {
+  return (network.device().where.is_cpu() ? 8 * thread_count() : 4) * prediction_batch(network);
 }
 
 Tensor window_logits(const Network& network, const Images& images, const Tensor& rows) {
-  const at::NoGradGuard no_gradients;
+  const std::int64_t count = rows.size(0);
   const Tensor result =
-      network.parameters().flat().new_empty({rows.size(0), std::ssize(network.spec().classes)});
-  const std::int64_t batch = prediction_batch(network);
-  for (std::int64_t first = 0; first < rows.size(0); first += batch) {
-    result.slice(0, first, first + batch)
-        .copy_(network.predicted_logits(images(rows.slice(0, first, first + batch))));
+      network.parameters().flat().new_empty({count, std::ssize(network.spec().classes)});
+  // Each CPU thread takes whole batches through the network, so none waits for another.
+  const int lanes = result.is_cpu() ? thread_count() : 1;
+  const std::int64_t batches =
+      std::min(count, divide_up(count, lanes * prediction_batch(network)) * lanes);
+  const auto predict = [&](std::int64_t batch) {
+    const c10::InferenceMode no_gradients;
+    const Range range = share_of(count, batch, batches);
+    result.slice(0, range.begin, range.end)
+        .copy_(network.predicted_logits(images(rows.slice(0, range.begin, range.end))));
+  };
+  if (result.is_cpu()) {
+    parallel_jobs(batches, predict);
+  } else {
+    for (std::int64_t batch = 0; batch < batches; ++batch) predict(batch);
   }
   return result;
 }

@@ -48,6 +48,25 @@ def test_rows_keep_their_order_and_a_long_record_is_the_mean_of_its_windows(trai
     )
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_file_of_many_blocks_loses_no_row_and_no_error(trained, tmp_path, threads):
+    kinds = make_records(7, seed=3)
+    records = [(f"r{i}", *kinds[i % 7][1:]) for i in range(2 * 8192 + 5)]
+    data, out = write_csv(tmp_path / "many.csv", records), tmp_path / "out.tsv"
+    options = "--threads", threads, "--precision", "fp32"
+    run("hcnn", "predict", trained.folds[0], data, "-o", out, *options)
+    rows = read_tsv(out)
+    assert [(row["id"], row["label"]) for row in rows] == [(r[0], r[2]) for r in records]
+    found = np.array([float(row[f"p_{CLASSES[0]}"]) for row in rows])
+    np.testing.assert_allclose(found, np.resize(found[:7], len(found)), atol=1e-5, equal_nan=False)
+
+    records[8200] = ("bad", "ACGT!ACGT", CLASSES[0])
+    write_csv(data, records)
+    lost = tmp_path / "lost.tsv"
+    assert "line 8202" in refused("hcnn", "predict", trained.folds[0], data, "-o", lost, *options)
+    assert not lost.exists()
+
+
 def test_safetensors_reads_the_model(trained):
     with safe_open(trained.folds[0] / "model.safetensors", "np") as file:
         assert json.loads(file.metadata()["classes"]) == list(CLASSES)

@@ -16,7 +16,9 @@
 #include <ATen/ops/randn.h>
 #include <torch/csrc/autograd/autograd.h>
 
+#include "hcnn/base/parallel.hpp"
 #include "hcnn/nn/network.hpp"
+#include "hcnn/nn/predict.hpp"
 #include "support/dna.hpp"
 #include "support/tensors.hpp"
 
@@ -139,6 +141,26 @@ TEST(Dilated, HasTheLogitsAndGradientsOfTheDenseModel) {
   nn::Spec spec = spec_of(nn::Model::dilated, 1, 500);
   spec.architecture.dropout = 0;
   expect_twin(spec, dense_dilated);
+}
+
+TEST(Prediction, GivesEachRowItsOwnLogitsHoweverThreadsShareThem) {
+  nn::Network network(spec_of(nn::Model::dilated, 1, 500));
+  network.parameters().initialise(seeded(1));
+  at::manual_seed(0);
+  const Tensor images = at::randint(5, {600, 1, 500}, at::kShort);
+  const Tensor expected = network.logits({.form = nn::Form::plain}, images).detach();
+  const int before = thread_count();
+  for (const int threads : {1, 3}) {
+    set_thread_count(threads);
+    EXPECT_EQ(nn::window_logits(network, nn::resident_images(images), at::arange(0)).size(0), 0);
+    for (const int count : {1, 2, 4, 1000}) {
+      const Tensor rows = at::randint(600, {count}, at::kLong);
+      EXPECT_TRUE(close(nn::window_logits(network, nn::resident_images(images), rows),
+                        expected.index_select(0, rows), 1e-4))
+          << threads << " threads, " << count << " rows";
+    }
+  }
+  set_thread_count(before);
 }
 
 TEST(Baselines, HaveTheSizesThatTheirTablesGive) {

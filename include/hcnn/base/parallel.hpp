@@ -6,6 +6,7 @@
 
 namespace hcnn {
 
+// Inside one of the loops below it is 1.
 int thread_count();
 void set_thread_count(int threads);
 
@@ -23,6 +24,9 @@ constexpr Range share_of(std::int64_t count, std::int64_t part, std::int64_t par
 
 // Calls work(0) ... work(tasks - 1) in any order. An exception reaches the caller.
 void parallel_for(std::int64_t tasks, const std::function<void(std::int64_t)>& work);
+
+// As above, for long tasks: a thread takes the next when it is free.
+void parallel_jobs(std::int64_t jobs, const std::function<void(std::int64_t)>& work);
 
 // How many threads `count` items can feed, with `grain` items or more each.
 int parts_for(std::int64_t count, std::int64_t grain = 1);

@@ -42,7 +42,8 @@ class Predictor {
   [[nodiscard]] Probabilities predict(const Texts& sequences) const;
   [[nodiscard]] Probabilities predict(std::string_view bases) const;
 
-  // Calls `take` for each record of `reader`, in order, holding a few batches at a time.
+  // Calls `take` for each record of `reader`, in order, holding a few batches at a time. `take` and
+  // `reader` may be called from another thread, but never at once.
   void predict_each(RecordReader& reader,
                     const std::function<void(const Record&, std::span<const float>)>& take) const;
 

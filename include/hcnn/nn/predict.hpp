@@ -9,8 +9,8 @@
 
 namespace hcnn::nn {
 
-// How many images to predict at a time.
-std::int64_t prediction_batch(const Network& network);
+// Enough to keep the network's device busy.
+std::int64_t windows_at_once(const Network& network);
 
 // Float32 [rows, classes] for the given rows of `images`, on the network's device.
 Tensor window_logits(const Network& network, const Images& images, const Tensor& rows);

@@ -47,8 +47,9 @@ HWY_INLINE void for_each_pool(const PooledConv& pooled, Range images, const Pixe
   }
 }
 
-void gather_pools(const PooledConv& pooled, Range images, const Pixel* image, const float* table,
-                  float* output, float* winners) {
+template <bool WithWinners>
+void gather_largest(const PooledConv& pooled, Range images, const Pixel* image, const float* table,
+                    float* output, float* winners) {
   const WordTable words(pooled);
   const std::int64_t stride = pooled.stride;
   const std::int64_t out = pooled.shape.out;
@@ -63,15 +64,20 @@ void gather_pools(const PooledConv& pooled, Range images, const Pixel* image, co
         }
         for (std::int64_t cell = 0; cell < cells; ++cell, rows += stride) {
           Vector sums[kVectors];
-          for (Vector& sum : sums) sum = splat(0);
-          for (std::int64_t tap = 0; tap < words.taps; ++tap) {
+          const float* const first = table + words.place(rows, 0) + channel;
+          for (int v = 0; v < kVectors; ++v) sums[v] = load(first + v * kLanes);
+          for (std::int64_t tap = 1; tap < words.taps; ++tap) {
             const float* const row = table + words.place(rows, tap) + channel;
             for (int v = 0; v < kVectors; ++v) sums[v] = hn::Add(sums[v], load(row + v * kLanes));
           }
           for (int v = 0; v < kVectors; ++v) {
-            const auto loses = hn::Le(sums[v], best[v]);  // which NaN does not
-            best[v] = hn::IfThenElse(loses, best[v], sums[v]);
-            winner[v] = hn::IfThenElse(loses, winner[v], splat(static_cast<float>(cell)));
+            if constexpr (WithWinners) {
+              const auto loses = hn::Le(sums[v], best[v]);  // which NaN does not
+              best[v] = hn::IfThenElse(loses, best[v], sums[v]);
+              winner[v] = hn::IfThenElse(loses, winner[v], splat(static_cast<float>(cell)));
+            } else {
+              best[v] = hn::Max(best[v], sums[v]);
+            }
           }
         }
 #pragma GCC unroll 8
@@ -79,9 +85,15 @@ void gather_pools(const PooledConv& pooled, Range images, const Pixel* image, co
           const std::int64_t left = out - channel - v * kLanes;
           if (left <= 0) break;
           store(best[v], output + place + v * kLanes, left);
-          if (winners != nullptr) store(winner[v], winners + place + v * kLanes, left);
+          if constexpr (WithWinners) store(winner[v], winners + place + v * kLanes, left);
         }
       });
+}
+
+void gather_pools(const PooledConv& pooled, Range images, const Pixel* image, const float* table,
+                  float* output, float* winners) {
+  (winners != nullptr ? gather_largest<true> : gather_largest<false>)(pooled, images, image, table,
+                                                                      output, winners);
 }
 
 void scatter_pools(const PooledConv& pooled, Range images, const Pixel* image, const float* winners,

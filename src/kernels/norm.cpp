@@ -45,7 +45,7 @@ HWY_INLINE void for_each_vector(Range range, std::int64_t period, const Visit& v
 
 HWY_INLINE Vector activate(Activation activation, Vector x) {
   if (activation == Activation::none) return x;
-  if (activation == Activation::relu) return hn::IfThenZeroElse(hn::Lt(x, splat(0)), x);
+  if (activation == Activation::relu) return rectify(x);
   const Vector negative = activation == Activation::elu
                               ? hn::Sub(exponential(x), splat(1))
                               : hn::Mul(x, splat(negative_slope(activation)));

@@ -39,6 +39,9 @@ HWY_INLINE void store(Vector vector, float* to, std::int64_t left) {
   }
 }
 
+// ReLU. NaN stays NaN.
+HWY_INLINE Vector rectify(Vector x) { return hn::IfThenZeroElse(hn::Lt(x, splat(0)), x); }
+
 // e^x to 3 parts in 10^7 near 0, with x held between -80 and 80: 2^n times a polynomial in the
 // rest. Highway's own takes twice the work, for ranges that activations have no use for. NaN stays
 // NaN.

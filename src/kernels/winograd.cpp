@@ -50,10 +50,6 @@ std::vector<float> triple_kernel_transform() {
   return matrix;
 }
 
-bool is_triple(const ConvShape& shape) {
-  return shape.kernel_height == 1 && shape.kernel_width == triples::kTaps;
-}
-
 // How one convolution is cut into tiles and transformed.
 struct Scheme {
   using Transform = void(const ConvShape&, const Block&, const float*, float*);
@@ -97,16 +93,23 @@ Scheme scheme_of(const ConvShape& shape) {
 
 }  // namespace
 
+bool is_triple(const ConvShape& shape) {
+  return shape.kernel_height == 1 && shape.kernel_width == triples::kTaps;
+}
+
 bool serves(const ConvShape& shape) {
-  constexpr int kFewestFolded = 9;  // a shorter row is quicker directly
+  constexpr double kFewestPixelsInTriple = 2.5;  // on average; emptier tiles save nothing
+  constexpr int kFewestFolded = 9;               // a shorter row is quicker directly
   if (shape.in % kChannelBlock != 0 || shape.out % kChannelBlock != 0) return false;
-  if (is_triple(shape)) return 5 * triples::tiles_across(shape) <= std::int64_t{2} * shape.width;
+  if (is_triple(shape))
+    return kFewestPixelsInTriple * static_cast<double>(triples::tiles_across(shape)) <= shape.width;
   if (shape.dilation != 1) return false;
   return folds(shape) ? shape.taps() >= kFewestFolded && shape.taps() <= kKernel * kKernel
                       : shape.kernel_height == kKernel && shape.kernel_width == kKernel;
 }
 
-void convolve(const ConvShape& shape, const float* input, const float* weights, float* output) {
+void convolve(const ConvShape& shape, const float* input, const float* weights, float* output,
+              const float* bias) {
   const Scheme scheme = scheme_of(shape);
   const std::int64_t pairs = std::int64_t{shape.in} * shape.out;
   const Scratch kernel = scratch(scheme.points * pairs);
@@ -128,7 +131,11 @@ void convolve(const ConvShape& shape, const float* input, const float* weights, 
         multiply(product, &points[(point + 1) * step], &kernel[point * pairs],
                  &points[point * step]);
       }
-      scheme.output(shape, block, points.get(), output);
+      if (bias == nullptr) {
+        scheme.output(shape, block, points.get(), output);
+      } else {
+        triples::transform_rectified(shape, block, points.get(), bias, output);
+      }
     });
   });
 }

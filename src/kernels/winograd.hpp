@@ -9,7 +9,11 @@ namespace hcnn::kernels::winograd {
 
 bool serves(const ConvShape& shape);
 
-void convolve(const ConvShape& shape, const float* input, const float* weights, float* output);
+bool is_triple(const ConvShape& shape);
+
+// Only a triple may have a `bias`, which is added and followed by ReLU.
+void convolve(const ConvShape& shape, const float* input, const float* weights, float* output,
+              const float* bias = nullptr);
 
 void weight_gradient(const ConvShape& shape, const float* input, const float* output_gradient,
                      float* weight_gradient);

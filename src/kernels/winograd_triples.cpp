@@ -20,7 +20,7 @@ struct Place {
   std::int64_t pixel_step;
   std::int64_t point;  // where point 0 is in the block
   std::int64_t point_step;
-  std::int64_t x, dilation, width;
+  std::int64_t x, dilation, width, channel;
 
   [[nodiscard]] HWY_INLINE bool holds(int i) const {
     return i == 0 || (i < 0 ? x >= dilation : x + i * dilation < width);
@@ -47,7 +47,7 @@ HWY_INLINE void for_each_place(const ConvShape& shape, const Block block, std::i
     const std::int64_t x = start + phase;
     for (std::int64_t channel = 0; channel < channels; channel += kLanes) {
       visit(Place{(row * width + x) * channels + channel, dilation * channels,
-                  tile * channels + channel, block.point_step, x, dilation, width});
+                  tile * channels + channel, block.point_step, x, dilation, width, channel});
     }
     if (++phase == dilation) {
       phase = 0;
@@ -81,8 +81,10 @@ void input_triples(const ConvShape& shape, const Block& block, const float* inpu
   });
 }
 
-void output_triples(const ConvShape& shape, const Block& block, const float* points,
-                    float* output) {
+// Each pixel is written as finish(value, channel).
+template <class Finish>
+HWY_INLINE void write_triples(const ConvShape& shape, const Block& block, const float* points,
+                              float* output, const Finish finish) {
   for_each_place(shape, block, shape.out, [=](const Place place) HWY_ATTR {
     Vector m[kPoints];
 #pragma GCC unroll 6
@@ -91,10 +93,26 @@ void output_triples(const ConvShape& shape, const Block& block, const float* poi
     const Vector odd = hn::Sub(m[1], m[2]);
     const Vector far_even = hn::Add(m[3], m[4]);
     const Vector far_odd = hn::Sub(m[3], m[4]);
-    place.write(hn::Add(hn::Add(m[0], even), far_even), output, 0);
-    place.write(hn::MulAdd(splat(2), far_odd, odd), output, 1);
-    place.write(hn::MulAdd(splat(4), far_even, even), output, 2);
-    place.write(hn::MulAdd(splat(8), far_odd, hn::Add(odd, m[5])), output, 3);
+    Vector y[kTile] = {hn::Add(hn::Add(m[0], even), far_even), hn::MulAdd(splat(2), far_odd, odd),
+                       hn::MulAdd(splat(4), far_even, even),
+                       hn::MulAdd(splat(8), far_odd, hn::Add(odd, m[5]))};
+#pragma GCC unroll 4
+    for (Vector& value : y) value = finish(value, place.channel);
+#pragma GCC unroll 4
+    for (int i = 0; i < kTile; ++i) place.write(y[i], output, i);
+  });
+}
+
+void output_triples(const ConvShape& shape, const Block& block, const float* points,
+                    float* output) {
+  write_triples(shape, block, points, output,
+                [](Vector value, std::int64_t /*channel*/) HWY_ATTR { return value; });
+}
+
+void rectified_triples(const ConvShape& shape, const Block& block, const float* points,
+                       const float* bias, float* output) {
+  write_triples(shape, block, points, output, [bias](Vector value, std::int64_t channel) HWY_ATTR {
+    return rectify(hn::Add(value, load(bias + channel)));
   });
 }
 
@@ -125,6 +143,7 @@ namespace hcnn::kernels {
 
 HWY_EXPORT(input_triples);
 HWY_EXPORT(output_triples);
+HWY_EXPORT(rectified_triples);
 HWY_EXPORT(gradient_triples);
 
 void winograd::triples::transform_input(const ConvShape& shape, const Block& block,
@@ -135,6 +154,11 @@ void winograd::triples::transform_input(const ConvShape& shape, const Block& blo
 void winograd::triples::transform_output(const ConvShape& shape, const Block& block,
                                          const float* points, float* output) {
   HWY_DYNAMIC_DISPATCH(output_triples)(shape, block, points, output);
+}
+
+void winograd::triples::transform_rectified(const ConvShape& shape, const Block& block,
+                                            const float* points, const float* bias, float* output) {
+  HWY_DYNAMIC_DISPATCH(rectified_triples)(shape, block, points, bias, output);
 }
 
 void winograd::triples::transform_gradient(const ConvShape& shape, const Block& block,

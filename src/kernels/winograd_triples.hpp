@@ -23,4 +23,8 @@ void transform_output(const ConvShape& shape, const Block& block, const float* p
 void transform_gradient(const ConvShape& shape, const Block& block, const float* output_gradient,
                         float* points);
 
+// transform_output, with `bias` added and then ReLU.
+void transform_rectified(const ConvShape& shape, const Block& block, const float* points,
+                         const float* bias, float* output);
+
 }  // namespace hcnn::kernels::winograd::triples

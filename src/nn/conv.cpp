@@ -3,12 +3,24 @@
 #include "hcnn/kernels/conv.hpp"
 #include "hcnn/nn/ops.hpp"
 #include "nn/dispatch.hpp"
+#include "nn/folded_norm.hpp"
 #include "nn/gradient.hpp"
 
 namespace hcnn::nn {
 namespace {
 
 using kernels::ConvShape;
+
+ConvShape shape_of(const Tensor& x, const Tensor& weight, int dilation) {
+  return {.batch = x.size(0),
+          .height = extent_of(x, 1),
+          .width = extent_of(x, 2),
+          .in = extent_of(x, 3),
+          .out = extent_of(weight, 0),
+          .kernel_height = extent_of(weight, 1),
+          .kernel_width = extent_of(weight, 2),
+          .dilation = dilation};
+}
 
 // An even kernel is padded as much before as after, and the first row or column then dropped.
 Tensor plain_conv(const ConvShape& shape, const Tensor& x, const Tensor& weight) {
@@ -45,14 +57,7 @@ Tensor weight_gradient(const ConvShape& shape, const Tensor& x, const Tensor& y_
 }  // namespace
 
 Tensor conv(const Pass& pass, const Tensor& x, const Tensor& weight, int dilation) {
-  const ConvShape shape{.batch = x.size(0),
-                        .height = extent_of(x, 1),
-                        .width = extent_of(x, 2),
-                        .in = extent_of(x, 3),
-                        .out = extent_of(weight, 0),
-                        .kernel_height = extent_of(weight, 1),
-                        .kernel_width = extent_of(weight, 2),
-                        .dilation = dilation};
+  const ConvShape shape = shape_of(x, weight, dilation);
   if (pass.in_bfloat16)
     return plain_conv(shape, x.to(at::kBFloat16), weight.to(at::kBFloat16)).to(x.scalar_type());
   // On a GPU the plain form is cuDNN's, on tensor cores.
@@ -68,6 +73,21 @@ Tensor conv(const Pass& pass, const Tensor& x, const Tensor& weight, int dilatio
     return std::vector{convolve(shape.transposed(), y_gradient, turned(kernel)),
                        weight_gradient(shape, input, y_gradient).permute({3, 0, 1, 2})};
   });
+}
+
+Tensor residual_conv(const Pass& pass, const Tensor& x, const Tensor& weight, int dilation,
+                     const NormTensors& norm) {
+  const ConvShape shape = shape_of(x, weight, dilation);
+  if (!folds_norms(pass, x) || !kernels::can_rectify(shape))
+    return batch_norm(pass, conv(pass, x, weight, dilation), norm, Activation::relu, x);
+  // The residual is the identity matrix, added to the middle tap.
+  const FoldedNorm folded(norm);
+  const Tensor kernel = weight.permute({1, 2, 3, 0}).contiguous().mul(folded.factor);
+  kernel[0][1].diagonal().add_(1);
+  Tensor y = x.new_empty(x.sizes());
+  kernels::convolve_rectified(kernels::Cpu{}, shape, pointer_to(x.contiguous()), pointer_to(kernel),
+                              pointer_to(folded.constant), pointer_to(y));
+  return y;
 }
 
 }  // namespace hcnn::nn

@@ -28,7 +28,7 @@ Layer block(Parameters& parameters, int index, int channels) {
                       kTaps * channels, Kind::decayed);
   const NormLayer norm(parameters, name + ".norm", channels, Activation::relu);
   return [&weight, norm, dilation = 1 << index % kDilations](const Pass& pass, const Tensor& x) {
-    return norm(pass, conv(pass, x, weight, dilation), x);
+    return residual_conv(pass, x, weight, dilation, norm.tensors());
   };
 }
 

@@ -6,9 +6,9 @@
 #include <ATen/ops/stack.h>
 
 #include "hcnn/kernels/conv.hpp"
-#include "hcnn/kernels/norm.hpp"
 #include "hcnn/nn/ops.hpp"
 #include "nn/dispatch.hpp"
+#include "nn/folded_norm.hpp"
 #include "nn/gradient.hpp"
 
 namespace hcnn::nn {
@@ -76,11 +76,11 @@ Tensor sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weight) 
 
 Tensor normed_sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weight,
                           const NormTensors& norm) {
-  if (pass.form == Form::plain || pass.training() || !image.is_cpu())
+  if (!folds_norms(pass, image))
     return batch_norm(pass, sparse_conv(pass, image, weight), norm, Activation::none);
   const ConvShape shape = shape_of(image, weight);
-  const Tensor factor = norm.weight.mul(norm.running_variance.add(kernels::kNormEpsilon).rsqrt());
-  const Tensor map = at::stack({factor, norm.bias.sub(factor.mul(norm.running_mean))});
+  const FoldedNorm folded(norm);
+  const Tensor map = at::stack({folded.factor, folded.constant});
   Tensor y = weight.new_empty({shape.batch, shape.height, shape.width, shape.out});
   kernels::gather(kernels::Cpu{}, shape, pointer_to<Pixel>(image.contiguous()),
                   pointer_to(weight.contiguous()), pointer_to(y), pointer_to(map));

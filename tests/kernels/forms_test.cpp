@@ -167,6 +167,22 @@ TEST_P(Forms, SparseConvWithItsNormFoldedIn) {
   }
 }
 
+TEST_P(Forms, ResidualConvWithItsNormFoldedIn) {
+  for (int trial = 0; trial < 24; ++trial) {
+    const int channels = one_of({16, 24, 32, 48});
+    const int dilation = one_of({1, 2, 5, 16});
+    expect_forms_agree(
+        [&](const nn::Pass& pass, const Tensors& in) {
+          const at::NoGradGuard no_gradients;
+          return Tensors{
+              nn::residual_conv(pass, in[0], in[1], dilation, {in[2], in[3], in[4], in[5]})};
+        },
+        {at::randn({from_one_to(9), 1, from_one_to(130), channels}),
+         at::randn({channels, 1, 3, channels}).div(8), at::randn({channels}), at::randn({channels}),
+         at::randn({channels}), at::randn({channels}).abs()});
+  }
+}
+
 TEST_P(Forms, BatchNorm) {
   const auto solo = solo_communicator();
   for (int trial = 0; trial < 32; ++trial) {

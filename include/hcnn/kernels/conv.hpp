@@ -91,6 +91,11 @@ void scatter_max(Cpu cpu, const PooledConv& pooled, const Pixel* image, const fl
 void convolve(Cpu cpu, const ConvShape& shape, const float* input, const float* weights,
               float* output);
 
+// ReLU(convolution + bias) in one pass, for the rows of three taps that can_rectify accepts.
+bool can_rectify(const ConvShape& shape);
+void convolve_rectified(Cpu cpu, const ConvShape& shape, const float* input, const float* weights,
+                        const float* bias, float* output);
+
 // `shape.out` must be a multiple of kChannelBlock.
 void convolve_weight_gradient(Cpu cpu, const ConvShape& shape, const float* input,
                               const float* output_gradient, float* weight_gradient);

@@ -66,6 +66,10 @@ Tensor pooled_batch_norm(const Pass& pass, const Tensor& x, const NormTensors& n
 Tensor normed_sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weight,
                           const NormTensors& norm);
 
+// ReLU(batch_norm(conv(x)) + x). To predict, the CPU folds it all into one convolution.
+Tensor residual_conv(const Pass& pass, const Tensor& x, const Tensor& weight, int dilation,
+                     const NormTensors& norm);
+
 // Of an image of one row: sparse_conv at every `stride`th pixel, and the largest of each `cells` of
 // those, as far as they exist.
 Tensor max_sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weight, int stride,

@@ -9,12 +9,13 @@ import math
 import os
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from measure import Figure, h3, measure, report, result_of, write_random_records
 
 MODELS = "hcnn", "seq-hcnn", "seq-cnn", "lstm", "dilated"
+QUICK_MODELS = "seq-cnn", "dilated"
 
 # glibc then keeps large blocks and puts them in huge pages, as hcnn's own allocator does.
 TUNED_ALLOCATOR = (
@@ -30,8 +31,10 @@ AVX2_ALONE = {
 
 @dataclass(frozen=True)
 class Case:
-    records: int = 4000  # to train on: random ones, or with 0 H3
-    predicted: int = 15_000
+    records: int = 15_000  # to train on: random ones, or with 0 H3
+    predicted: int = 100_000
+    # The slower models get these instead. That spares minutes, and counts against hcnn alone.
+    fewer: tuple[int, int] | None = (3000, 12_000)
     length: int = 500
     k: int = 4
     batch_size: int = 300
@@ -42,12 +45,12 @@ class Case:
 
 
 CASES = {
-    "H3": Case(records=0, predicted=100_000, hcnn_targets=(8, 12)),
+    "H3": Case(records=0, fewer=None, hcnn_targets=(8, 12)),
     "avx2": Case(avx2=True, hcnn_targets=(6, 2)),
-    "60bp": Case(records=15_000, length=60),
-    "4000bp": Case(records=1000, predicted=2000, length=4000),
-    "1000": Case(records=1000, predicted=1000, epochs=10),
-    "100000": Case(records=100_000, predicted=100_000, epochs=1),
+    "60bp": Case(length=60, fewer=(6000, 20_000)),
+    "4000bp": Case(length=4000, fewer=(700, 2000)),
+    "1000": Case(records=1000, predicted=1000, fewer=None, epochs=10),
+    "100000": Case(records=100_000, fewer=None, epochs=1),
     "k1": Case(k=1),
     "k6": Case(k=6),
     "batch32": Case(batch_size=32),
@@ -56,6 +59,8 @@ CASES = {
 
 
 def compare(model: str, case: Case, forms: list[str], folder: Path) -> dict[str, float]:
+    if case.fewer and model not in QUICK_MODELS:
+        case = replace(case, records=case.fewer[0], predicted=case.fewer[1])
     environment = {"OMP_NUM_THREADS": str(case.threads)} | (AVX2_ALONE if case.avx2 else {})
     data = (
         write_random_records(folder / "data.txt", case.records, case.length)
@@ -137,8 +142,8 @@ def main() -> int:
         "--compile",
         nargs="*",
         choices=CASES,
-        default=["H3"],
-        help="the cases that time torch.compile too, at up to two minutes a model",
+        default=["H3", "k1"],
+        help="the cases that time torch.compile for more than dilated, at two minutes a model",
     )
     options = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
@@ -146,8 +151,9 @@ def main() -> int:
     print(f"| case | model | training | {task} | prediction | {task} | after start-up | MB |")
     missed = False
     for name in (name for name in CASES if name in options.case):
-        forms = ["compiled"] * (name in options.compile) + ["bfloat16"] * (name == "H3")
         for model in options.model:
+            compiled = name in options.compile or model == "dilated"
+            forms = ["compiled"] * compiled + ["bfloat16"] * (name == "H3")
             if model == "dilated" and CASES[name].k != Case.k:
                 continue  # it reads single bases
             with tempfile.TemporaryDirectory() as folder:

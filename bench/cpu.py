@@ -7,6 +7,7 @@ import argparse
 import json
 import math
 import os
+import statistics
 import sys
 import tempfile
 from dataclasses import dataclass, replace
@@ -80,9 +81,18 @@ def compare(model: str, case: Case, forms: list[str], folder: Path) -> dict[str,
     result = result_of(run)
 
     def seconds_to_predict(records: int) -> float:
-        new = write_random_records(folder / "new.txt", records, case.length)
-        command = "hcnn", "predict", run, new, "-o", folder / f"{records}.tsv", "--device", "cpu"
-        return measure(*command, environment=environment).seconds
+        """The median of as many runs as fill a second."""
+        new, table = (
+            write_random_records(folder / "new.txt", records, case.length),
+            folder / "new.tsv",
+        )
+        command = "hcnn", "predict", run, new, "-o", table, "--device", "cpu"
+        os.sync()  # or the command's own flush to disk waits for these records
+        seconds: list[float] = []
+        while sum(seconds) < 1:
+            seconds.append(measure(*command, environment=environment).seconds)
+            table.unlink()
+        return statistics.median(seconds)
 
     start_up, whole = seconds_to_predict(1), seconds_to_predict(case.predicted)
     script = Path(__file__).with_name("peer.py")

@@ -57,10 +57,10 @@ def test_a_file_of_many_blocks_loses_no_row_and_no_error(trained, tmp_path, thre
     run("hcnn", "predict", trained.folds[0], data, "-o", out, *options)
     rows = read_tsv(out)
     assert [(row["id"], row["label"]) for row in rows] == [(r[0], r[2]) for r in records]
-    found = np.array([float(row[f"p_{CLASSES[0]}"]) for row in rows])
+    found = np.array([float(row["p_even"]) for row in rows])
     np.testing.assert_allclose(found, np.resize(found[:7], len(found)), atol=1e-5, equal_nan=False)
 
-    records[8200] = ("bad", "ACGT!ACGT", CLASSES[0])
+    records[8200] = ("bad", "ACGT!ACGT", "even")
     write_csv(data, records)
     lost = tmp_path / "lost.tsv"
     assert "line 8202" in refused("hcnn", "predict", trained.folds[0], data, "-o", lost, *options)

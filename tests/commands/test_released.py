@@ -1,4 +1,4 @@
-"""What version 1 of each format stored still opens. tests/released holds an example of each."""
+"""What released versions stored still opens. tests/released holds examples."""
 
 import shutil
 from pathlib import Path
@@ -9,13 +9,13 @@ from support import read_tsv, result_of, run
 RELEASED = Path(__file__).parent.parent / "released"
 
 
-def test_a_model_predicts_a_dataset_as_it_did(tmp_path):
-    folder = RELEASED / "run-1/tiny"
+@pytest.mark.parametrize("fold", ["run-1/tiny/hcnn/fold-0", "model-2"])
+def test_a_model_predicts_a_dataset_as_it_did(tmp_path, fold):
     options = ["-o", tmp_path / "now.tsv", "--device", "cpu"]
-    run("hcnn", "predict", folder / "hcnn", folder / "dataset.h5", *options)
+    run("hcnn", "predict", RELEASED / fold, RELEASED / "run-1/tiny/dataset.h5", *options)
     now = {row["id"]: float(row["p_even"]) for row in read_tsv(tmp_path / "now.tsv")}
     then = {
-        row["id"]: float(row["p_even"]) for row in read_tsv(folder / "hcnn/fold-0/predictions.tsv")
+        row["id"]: float(row["p_even"]) for row in read_tsv(RELEASED / fold / "predictions.tsv")
     }
     assert {name: now[name] for name in then} == pytest.approx(then, abs=1e-5)
 

@@ -12,11 +12,14 @@ namespace {
 constexpr int kFirstChannels = 60;
 constexpr int kSecondChannels = 30;
 
-// A kernel of 5 at every second pixel is a kernel of 3 over pairs of pixels. Two more channels, of
-// zeros, fill the vectors.
+// Channels of zeros, which stay zero, fill the vectors of both convolutions.
+constexpr int kFirstSpare = 4;
+constexpr int kSecondSpare = 2;
+
+// A kernel of 5 at every second pixel is a kernel of 3 over pairs of pixels.
 Tensor strided_conv(const Pass& pass, const Tensor& x, const Tensor& weight) {
   const Tensor even = x.size(2) % 2 == 0 ? x : at::constant_pad_nd(x, {0, 0, 0, 1});
-  const Tensor wide = at::constant_pad_nd(weight, {0, 0, 0, 1, 0, 0, 0, 2});
+  const Tensor wide = at::constant_pad_nd(weight, {0, kFirstSpare, 0, 1, 0, 0, 0, kSecondSpare});
   return conv(pass, even.reshape({x.size(0), 1, -1, 2 * x.size(3)}),
               wide.reshape({wide.size(0), 1, 3, -1}));
 }
@@ -41,8 +44,9 @@ Layer build_seq_cnn(const Spec& spec, Parameters& parameters) {
       declare_uniform(parameters, "conv2.bias", {kSecondChannels}, 5 * kFirstChannels);
   const Layer convolutions = [&, activation](const Pass& pass, const Tensor& image) {
     // A pool comes before the bias and the activation, which keep the order of values.
-    const Tensor first =
-        activate_biased(pass, max_sparse_conv(pass, image, weight1, 2, 3), bias1, activation);
+    const auto filled = [](const Tensor& x) { return at::constant_pad_nd(x, {0, kFirstSpare}); };
+    const Tensor first = activate_biased(pass, max_sparse_conv(pass, image, filled(weight1), 2, 3),
+                                         filled(bias1), activation);
     const Tensor second = largest_of_three(strided_conv(pass, first, weight2));
     return activate_biased(pass, second.narrow(3, 0, kSecondChannels), bias2, activation);
   };

@@ -15,7 +15,10 @@ HWY_BEFORE_NAMESPACE();
 namespace hcnn::kernels::HWY_NAMESPACE {
 namespace {
 
+// NaN stays NaN.
 HWY_INLINE Vector sigmoid(Vector x) {
+  const Vector most = splat(kLargestExponent);
+  x = hn::IfThenElse(hn::Gt(hn::Abs(x), most), hn::CopySign(most, x), x);
   return hn::Div(splat(1), hn::Add(splat(1), exponential(hn::Neg(x))));
 }
 

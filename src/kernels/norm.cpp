@@ -47,7 +47,7 @@ HWY_INLINE Vector activate(Activation activation, Vector x) {
   if (activation == Activation::none) return x;
   if (activation == Activation::relu) return rectify(x);
   const Vector negative = activation == Activation::elu
-                              ? hn::Sub(exponential(x), splat(1))
+                              ? hn::Sub(exponential(hn::Max(x, splat(-kLargestExponent))), splat(1))
                               : hn::Mul(x, splat(negative_slope(activation)));
   return hn::IfThenElse(hn::Lt(x, splat(0)), negative, x);
 }

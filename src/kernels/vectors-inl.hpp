@@ -42,13 +42,13 @@ HWY_INLINE void store(Vector vector, float* to, std::int64_t left) {
 // ReLU. NaN stays NaN.
 HWY_INLINE Vector rectify(Vector x) { return hn::IfThenZeroElse(hn::Lt(x, splat(0)), x); }
 
-// e^x to 3 parts in 10^7 near 0, with x held between -80 and 80: 2^n times a polynomial in the
-// rest. Highway's own takes twice the work, for ranges that activations have no use for. NaN stays
-// NaN.
+inline constexpr float kLargestExponent = 80;
+
+// e^x to 3 parts in 10^7 near 0, for x within kLargestExponent of 0: 2^n times a polynomial in the
+// rest. Highway's own takes twice the work, for ranges that activations have no use for.
 HWY_INLINE Vector exponential(Vector x) {
   const hn::RebindToSigned<Tag> integers;
   constexpr float kRounder = 12582912;  // 1.5 * 2^23: a sum with it has n in its lowest bits
-  x = hn::IfThenElse(hn::Gt(hn::Abs(x), splat(80)), hn::CopySign(splat(80), x), x);
   const Vector shifted = hn::MulAdd(x, splat(std::numbers::log2e_v<float>), splat(kRounder));
   const Vector rest =
       hn::NegMulAdd(hn::Sub(shifted, splat(kRounder)), splat(std::numbers::ln2_v<float>), x);

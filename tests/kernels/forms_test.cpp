@@ -4,6 +4,7 @@
 
 #include <ATen/Context.h>
 #include <ATen/core/grad_mode.h>
+#include <ATen/ops/arange.h>
 #include <ATen/ops/full.h>
 #include <ATen/ops/randint.h>
 #include <ATen/ops/randn.h>
@@ -181,6 +182,18 @@ TEST_P(Forms, ResidualConvWithItsNormFoldedIn) {
          at::randn({channels, 1, 3, channels}).div(8), at::randn({channels}), at::randn({channels}),
          at::randn({channels}), at::randn({channels}).abs()});
   }
+}
+
+TEST_P(Forms, EluFarFromZero) {
+  // Each channel is rescaled after it, so that large values do not hide an error in small ones.
+  const Tensor scale = at::arange(37).mul(0.5).exp();
+  expect_forms_agree(
+      [](const nn::Pass& pass, const Tensors& in) {
+        const at::NoGradGuard no_gradients;
+        const Tensor y = nn::activate_biased(pass, in[0], in[1], nn::Activation::elu);
+        return Tensors{y.clamp_max(0), y.clamp_min(0).div(in[2])};
+      },
+      {at::randn({3, 2, 9, 37}).mul(scale), at::randn({37}), scale});
 }
 
 TEST_P(Forms, BatchNorm) {

@@ -82,10 +82,8 @@ def compare(model: str, case: Case, forms: list[str], folder: Path) -> dict[str,
 
     def seconds_to_predict(records: int) -> float:
         """The median of as many runs as fill a second."""
-        new, table = (
-            write_random_records(folder / "new.txt", records, case.length),
-            folder / "new.tsv",
-        )
+        new = write_random_records(folder / "new.txt", records, case.length)
+        table = folder / "new.tsv"
         command = "hcnn", "predict", run, new, "-o", table, "--device", "cpu"
         os.sync()  # or the command's own flush to disk waits for these records
         seconds: list[float] = []

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ATen/ops/arange.h>
+#include <ATen/ops/stack.h>
 
 #include "hcnn/nn/predict.hpp"
 #include "hcnn/train/loop.hpp"
@@ -74,6 +75,17 @@ inline Steps train_steps(const nn::Device& device, Communicator& group,
   return steps;
 }
 
+// The weights whose gradient is in some step nothing but rounding, as Winograd's is for a tap that
+// reads only padding. Adam scales that up to a good part of a step, in either direction.
+inline at::Tensor moved_by_rounding(const Steps& one, const Steps& other) {
+  constexpr double kAdamsEpsilon = 1e-8;
+  const at::Tensor first = at::stack(one.gradients).slice(1, 0, -1).cpu();  // less the loss
+  const at::Tensor second = at::stack(other.gradients).slice(1, 0, -1).cpu();
+  const at::Tensor tiny = first.abs().maximum(second.abs()).lt(kAdamsEpsilon);
+  const at::Tensor apart = first.sub(second).abs().gt(kAdamsEpsilon / 1000);
+  return tiny.logical_and(apart).any(0).nonzero().squeeze(1);
+}
+
 // `slack` widens the tolerances where the two use different libraries.
 inline void expect_same_steps(const Steps& expected, const Steps& actual, double slack = 1) {
   for (std::size_t step = 0; step < expected.losses.size(); ++step) {
@@ -81,7 +93,10 @@ inline void expect_same_steps(const Steps& expected, const Steps& actual, double
     const double error = step == 0 ? 2e-5 : expected.drift;
     EXPECT_TRUE(close(actual.gradients[step], expected.gradients[step], error * slack)) << step;
   }
-  EXPECT_TRUE(close(actual.change, expected.change, 1e-4 * slack));
+  const at::Tensor unsure = moved_by_rounding(expected, actual);
+  EXPECT_LT(unsure.numel(), expected.change.numel() / 100);
+  EXPECT_TRUE(close(actual.change.index_fill(0, unsure, 0),
+                    expected.change.index_fill(0, unsure, 0), 1e-4 * slack));
   ASSERT_EQ(actual.probabilities.size(), 15U);
   for (std::size_t i = 0; i < 15; ++i)
     EXPECT_NEAR(actual.probabilities[i], expected.probabilities[i], 1e-4 * slack);

@@ -27,17 +27,12 @@ std::string_view window_of(const Encoding& encoding, std::string_view record, st
 }
 
 void Encoder::encode(std::string_view window, Pixel* image) const {
-  const int k = encoding_.k;
-  const auto empty = static_cast<Pixel>(encoding_.channels());
-  std::fill_n(image, pixels(), empty);
-  // Each k-mer is the one before, moved on by a letter.
-  unsigned index = 0;
-  int known = 0;  // bases in a row
-  for (std::int64_t last = 0; last < std::ssize(window); ++last) {
-    index = index << 2 | base_code(window[last]);
-    known = is_base(window[last]) ? known + 1 : 0;
-    if (known >= k) image[layout_.pixel[last - k + 1]] = static_cast<Pixel>(index & (empty - 1));
-  }
+  std::fill_n(image, pixels(), static_cast<Pixel>(encoding_.channels()));
+  RollingKmer kmer(encoding_.k);
+  const std::string_view lead = window.substr(0, encoding_.k - 1);
+  for (const char letter : lead) kmer.push(letter);
+  const std::int32_t* pixel = layout_.pixel.data();
+  for (const char letter : window.substr(lead.size())) image[*pixel++] = kmer.push(letter);
 }
 
 }  // namespace hcnn

@@ -94,13 +94,9 @@ void convolve(Cpu /*cpu*/, const ConvShape& shape, const float* input, const flo
   });
 }
 
-bool can_rectify(const ConvShape& shape) {
-  return winograd::is_triple(shape) && winograd::serves(shape);
-}
-
-void convolve_rectified(Cpu /*cpu*/, const ConvShape& shape, const float* input,
-                        const float* weights, const float* bias, float* output) {
-  winograd::convolve(shape, input, weights, output, bias);
+void convolve_rectified(Cpu /*cpu*/, std::span<const RectifiedConv> layers, const float* input,
+                        float* output) {
+  winograd::convolve_rectified(layers, input, output);
 }
 
 void convolve_weight_gradient(Cpu /*cpu*/, const ConvShape& shape, const float* input,

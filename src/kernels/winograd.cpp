@@ -50,12 +50,16 @@ std::vector<float> triple_kernel_transform() {
   return matrix;
 }
 
+bool is_triple(const ConvShape& shape) {
+  return shape.kernel_height == 1 && shape.kernel_width == triples::kTaps;
+}
+
 // How one convolution is cut into tiles and transformed.
 struct Scheme {
   using Transform = void(const ConvShape&, const Block&, const float*, float*);
 
   std::int64_t points;
-  std::int64_t tiles;
+  std::int64_t tiles_in_image;
   std::int64_t tiles_in_block;
   std::vector<float> kernel;  // [points][taps]
   Transform *input, *output, *gradient;
@@ -75,7 +79,7 @@ struct Scheme {
 Scheme scheme_of(const ConvShape& shape) {
   if (is_triple(shape)) {
     return {.points = triples::kPoints,
-            .tiles = shape.batch * shape.height * triples::tiles_across(shape),
+            .tiles_in_image = shape.height * triples::tiles_across(shape),
             .tiles_in_block = 48,
             .kernel = triple_kernel_transform(),
             .input = triples::transform_input,
@@ -83,7 +87,7 @@ Scheme scheme_of(const ConvShape& shape) {
             .gradient = triples::transform_gradient};
   }
   return {.points = kPoints,
-          .tiles = shape.batch * tiles_down(shape) * tiles_across(shape),
+          .tiles_in_image = std::int64_t{tiles_down(shape)} * tiles_across(shape),
           .tiles_in_block = 32,
           .kernel = square_kernel_transform(shape),
           .input = transform_input,
@@ -91,11 +95,48 @@ Scheme scheme_of(const ConvShape& shape) {
           .gradient = transform_gradient};
 }
 
-}  // namespace
+// A convolution with its weights transformed, which threads may apply at once.
+struct Prepared {
+  Prepared(const ConvShape& conv, const float* weights)
+      : shape(conv),
+        scheme(scheme_of(conv)),
+        pairs(std::int64_t{conv.in} * conv.out),
+        kernel(scratch(scheme.points * pairs)),
+        rows(grid_offsets(scheme.tiles_in_block, conv.in)) {
+    multiply(
+        {.rows = grid_offsets(scheme.points, conv.taps()), .depth = conv.taps(), .columns = pairs},
+        scheme.kernel.data(), weights, kernel.get());
+  }
 
-bool is_triple(const ConvShape& shape) {
-  return shape.kernel_height == 1 && shape.kernel_width == triples::kTaps;
-}
+  // Each point's products overwrite the point before it, which halves the memory in use.
+  [[nodiscard]] Scratch workspace() const {
+    return scratch((scheme.points + 1) * scheme.point_step(shape));
+  }
+
+  // Calls write(block) as each block's products stand in `points`, a workspace.
+  template <class Write>
+  void apply(Range tiles, const float* input, float* points, const Write& write) const {
+    const std::int64_t step = scheme.point_step(shape);
+    scheme.for_each_block(shape, tiles, [&](const Block& block) {
+      scheme.input(shape, block, input, points + step);
+      const Product product{.rows = std::span(rows).first(block.tiles.size()),
+                            .depth = shape.in,
+                            .columns = shape.out};
+      for (std::int64_t point = 0; point < scheme.points; ++point)
+        multiply(product, points + (point + 1) * step, &kernel[point * pairs],
+                 points + point * step);
+      write(block);
+    });
+  }
+
+  ConvShape shape;
+  Scheme scheme;
+  std::int64_t pairs;
+  Scratch kernel;
+  std::vector<std::int64_t> rows;
+};
+
+}  // namespace
 
 bool serves(const ConvShape& shape) {
   constexpr double kFewestPixelsInTriple = 2.5;  // on average; emptier tiles save nothing
@@ -108,35 +149,40 @@ bool serves(const ConvShape& shape) {
                       : shape.kernel_height == kKernel && shape.kernel_width == kKernel;
 }
 
-void convolve(const ConvShape& shape, const float* input, const float* weights, float* output,
-              const float* bias) {
-  const Scheme scheme = scheme_of(shape);
-  const std::int64_t pairs = std::int64_t{shape.in} * shape.out;
-  const Scratch kernel = scratch(scheme.points * pairs);
-  multiply(
-      {.rows = grid_offsets(scheme.points, shape.taps()), .depth = shape.taps(), .columns = pairs},
-      scheme.kernel.data(), weights, kernel.get());
+void convolve(const ConvShape& shape, const float* input, const float* weights, float* output) {
+  const Prepared conv(shape, weights);
+  const std::int64_t tiles = shape.batch * conv.scheme.tiles_in_image;
+  parallel_parts(tiles, parts_for(tiles), [&](int /*part*/, Range some) {
+    const Scratch points = conv.workspace();
+    conv.apply(some, input, points.get(),
+               [&](const Block& block) { conv.scheme.output(shape, block, points.get(), output); });
+  });
+}
 
-  const std::int64_t step = scheme.point_step(shape);
-  const auto rows = grid_offsets(scheme.tiles_in_block, shape.in);
-  parallel_parts(scheme.tiles, parts_for(scheme.tiles), [&](int /*part*/, Range tiles) {
-    // Each point's products overwrite the point before it, which halves the memory in use.
-    const Scratch points = scratch((scheme.points + 1) * step);
-    scheme.for_each_block(shape, tiles, [&](const Block& block) {
-      scheme.input(shape, block, input, &points[step]);
-      const Product product{.rows = std::span(rows).first(block.tiles.size()),
-                            .depth = shape.in,
-                            .columns = shape.out};
-      for (std::int64_t point = 0; point < scheme.points; ++point) {
-        multiply(product, &points[(point + 1) * step], &kernel[point * pairs],
-                 &points[point * step]);
+// A few images go through every layer before the next few begin, and so stay in cache.
+void convolve_rectified(std::span<const RectifiedConv> layers, const float* input, float* output) {
+  std::vector<Prepared> convs;
+  convs.reserve(layers.size());
+  for (const RectifiedConv& layer : layers) convs.emplace_back(layer.shape, layer.weights);
+  const Prepared& first = convs.front();
+  const std::int64_t size = first.shape.pixels() * first.shape.in;
+  const std::int64_t few = divide_up(first.scheme.tiles_in_block, first.scheme.tiles_in_image);
+  parallel_parts(first.shape.batch, parts_for(first.shape.batch), [&](int /*part*/, Range images) {
+    const Scratch points = first.workspace();
+    const std::array between{scratch(few * size), scratch(few * size)};
+    for (std::int64_t image = images.begin; image < images.end; image += few) {
+      const std::int64_t count = std::min(few, images.end - image);
+      const float* from = input + image * size;
+      for (std::size_t i = 0; i < convs.size(); ++i) {
+        const Prepared& conv = convs[i];
+        float* const to = i + 1 == convs.size() ? output + image * size : between[i % 2].get();
+        conv.apply(
+            {0, count * conv.scheme.tiles_in_image}, from, points.get(), [&](const Block& block) {
+              triples::transform_rectified(conv.shape, block, points.get(), layers[i].bias, to);
+            });
+        from = to;
       }
-      if (bias == nullptr) {
-        scheme.output(shape, block, points.get(), output);
-      } else {
-        triples::transform_rectified(shape, block, points.get(), bias, output);
-      }
-    });
+    }
   });
 }
 
@@ -146,8 +192,8 @@ void weight_gradient(const ConvShape& shape, const float* input, const float* ou
   const std::int64_t pairs = std::int64_t{shape.in} * shape.out;
   const std::int64_t step = scheme.point_step(shape);
   const auto rows = grid_offsets(shape.in, 1);
-  const Scratch total =
-      sum_in_parts(scheme.tiles, scheme.points * pairs, [&](Range tiles, float* sums) {
+  const Scratch total = sum_in_parts(
+      shape.batch * scheme.tiles_in_image, scheme.points * pairs, [&](Range tiles, float* sums) {
         const Scratch inputs = scratch(scheme.points * step);
         const Scratch gradients = scratch(scheme.points * step);
         scheme.for_each_block(shape, tiles, [&](const Block& block) {

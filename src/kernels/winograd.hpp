@@ -9,11 +9,9 @@ namespace hcnn::kernels::winograd {
 
 bool serves(const ConvShape& shape);
 
-bool is_triple(const ConvShape& shape);
+void convolve(const ConvShape& shape, const float* input, const float* weights, float* output);
 
-// Only a triple may have a `bias`, which is added and followed by ReLU.
-void convolve(const ConvShape& shape, const float* input, const float* weights, float* output,
-              const float* bias = nullptr);
+void convolve_rectified(std::span<const RectifiedConv> layers, const float* input, float* output);
 
 void weight_gradient(const ConvShape& shape, const float* input, const float* output_gradient,
                      float* weight_gradient);

@@ -6,7 +6,7 @@
 #define HWY_TARGET_INCLUDE "kernels/winograd_tiles.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/vectors-inl.hpp"
+#include "kernels/winograd_axis-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hcnn::kernels::HWY_NAMESPACE {
@@ -18,10 +18,8 @@ using winograd::kRoots;
 using winograd::kSide;
 using winograd::kTile;
 
-// The three transforms along one axis. Roots come in pairs p and -p, which share their even terms
-// and, but for the sign, their odd ones.
-
-// A point's value has the coefficients of the product of (x - q) over all other roots q.
+// Along one axis, a point's value has the coefficients of the product of (x - q) over all other
+// roots q.
 struct InputToPoints {
   static constexpr int kFrom = kSide;
   static constexpr int kTo = kSide;
@@ -39,46 +37,6 @@ struct InputToPoints {
       const Vector odd = hn::MulAdd(splat(kB[pair]), d[1], hn::MulAdd(splat(kA[pair]), d[3], d[5]));
       points[2 * pair + 1] = hn::MulAdd(root, odd, even);
       points[2 * pair + 2] = hn::NegMulAdd(root, odd, even);
-    }
-  }
-};
-
-// Output i is the sum of p^i times the value at p.
-template <int Tile>
-struct PointsToOutput {
-  static constexpr int kFrom = kSide;
-  static constexpr int kTo = Tile;
-
-  HWY_INLINE static void apply(const Vector* points, Vector* y) {
-    y[0] = points[0];
-    y[1] = y[2] = splat(0);
-    y[Tile - 1] = points[7];
-    for (int pair = 0; pair < 3; ++pair) {
-      const auto p = static_cast<float>(kRoots[2 * pair + 1]);
-      const Vector even = hn::Add(points[2 * pair + 1], points[2 * pair + 2]);
-      const Vector odd = hn::Sub(points[2 * pair + 1], points[2 * pair + 2]);
-      y[0] = hn::Add(even, y[0]);
-      y[1] = hn::MulAdd(splat(p), odd, y[1]);
-      y[2] = hn::MulAdd(splat(p * p), even, y[2]);
-      if constexpr (Tile == 4) y[3] = hn::MulAdd(splat(p * p * p), odd, y[3]);
-    }
-  }
-};
-
-template <int Tile>
-struct GradientToPoints {
-  static constexpr int kFrom = Tile;
-  static constexpr int kTo = kSide;
-
-  HWY_INLINE static void apply(const Vector* y, Vector* points) {
-    points[0] = y[0];
-    points[7] = y[Tile - 1];
-    for (int pair = 0; pair < 3; ++pair) {
-      const auto p = static_cast<float>(kRoots[2 * pair + 1]);
-      const Vector even = hn::MulAdd(splat(p * p), y[2], y[0]);
-      const Vector odd = Tile == 4 ? hn::MulAdd(splat(p * p), y[Tile - 1], y[1]) : y[1];
-      points[2 * pair + 1] = hn::MulAdd(splat(p), odd, even);
-      points[2 * pair + 2] = hn::NegMulAdd(splat(p), odd, even);
     }
   }
 };
@@ -156,12 +114,12 @@ HWY_INLINE void transform_tile(const From from, const To to, int channels) {
 }
 
 // Between points and the tile itself, which is lower if it is folded.
-template <template <int> class Transform, class From, class To>
+template <template <int, int> class Transform, class From, class To>
 HWY_INLINE void transform_own(const ConvShape& shape, const From from, const To to) {
   if (winograd::folds(shape)) {
-    transform_tile<Transform<kFoldedTile>, Transform<kTile>>(from, to, shape.out);
+    transform_tile<Transform<kFoldedTile, kSide>, Transform<kTile, kSide>>(from, to, shape.out);
   } else {
-    transform_tile<Transform<kTile>, Transform<kTile>>(from, to, shape.out);
+    transform_tile<Transform<kTile, kSide>, Transform<kTile, kSide>>(from, to, shape.out);
   }
 }
 

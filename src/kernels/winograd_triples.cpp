@@ -4,7 +4,7 @@
 #define HWY_TARGET_INCLUDE "kernels/winograd_triples.cpp"
 #include <hwy/foreach_target.h>
 
-#include "kernels/vectors-inl.hpp"
+#include "kernels/winograd_axis-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hcnn::kernels::HWY_NAMESPACE {
@@ -89,13 +89,8 @@ HWY_INLINE void write_triples(const ConvShape& shape, const Block& block, const 
     Vector m[kPoints];
 #pragma GCC unroll 6
     for (int i = 0; i < kPoints; ++i) m[i] = load(points + place.at(i));
-    const Vector even = hn::Add(m[1], m[2]);
-    const Vector odd = hn::Sub(m[1], m[2]);
-    const Vector far_even = hn::Add(m[3], m[4]);
-    const Vector far_odd = hn::Sub(m[3], m[4]);
-    Vector y[kTile] = {hn::Add(hn::Add(m[0], even), far_even), hn::MulAdd(splat(2), far_odd, odd),
-                       hn::MulAdd(splat(4), far_even, even),
-                       hn::MulAdd(splat(8), far_odd, hn::Add(odd, m[5]))};
+    Vector y[kTile];
+    PointsToOutput<kTile, kPoints>::apply(m, y);
 #pragma GCC unroll 4
     for (Vector& value : y) value = finish(value, place.channel);
 #pragma GCC unroll 4
@@ -122,15 +117,10 @@ void gradient_triples(const ConvShape& shape, const Block& block, const float* g
     Vector y[kTile];
 #pragma GCC unroll 4
     for (int i = 0; i < kTile; ++i) y[i] = place.read(gradient, i);
-    store(y[0], points + place.at(0));
-    store(y[3], points + place.at(5));
-    for (const int root : {1, 2}) {
-      const auto p = static_cast<float>(root);
-      const Vector even = hn::MulAdd(splat(p * p), y[2], y[0]);
-      const Vector odd = hn::MulAdd(splat(p * p), y[3], y[1]);
-      store(hn::MulAdd(splat(p), odd, even), points + place.at(2 * root - 1));
-      store(hn::NegMulAdd(splat(p), odd, even), points + place.at(2 * root));
-    }
+    Vector m[kPoints];
+    GradientToPoints<kTile, kPoints>::apply(y, m);
+#pragma GCC unroll 6
+    for (int i = 0; i < kPoints; ++i) store(m[i], points + place.at(i));
   });
 }
 

@@ -75,18 +75,24 @@ Tensor conv(const Pass& pass, const Tensor& x, const Tensor& weight, int dilatio
   });
 }
 
-Tensor residual_conv(const Pass& pass, const Tensor& x, const Tensor& weight, int dilation,
-                     const NormTensors& norm) {
-  const ConvShape shape = shape_of(x, weight, dilation);
-  if (!folds_norms(pass, x) || !kernels::can_rectify(shape))
-    return batch_norm(pass, conv(pass, x, weight, dilation), norm, Activation::relu, x);
-  // The residual is the identity matrix, added to the middle tap.
-  const FoldedNorm folded(norm);
-  const Tensor kernel = weight.permute({1, 2, 3, 0}).contiguous().mul(folded.factor);
-  kernel[0][1].diagonal().add_(1);
+Tensor residual_convs(const Pass& pass, Tensor x, const std::vector<ResidualConv>& blocks) {
+  if (blocks.empty() || !folds_norms(pass, x) || x.size(3) % kernels::kChannelBlock != 0) {
+    for (const auto& [weight, dilation, norm] : blocks)
+      x = batch_norm(pass, conv(pass, x, weight, dilation), norm, Activation::relu, x);
+    return x;
+  }
+  std::vector<Tensor> held;
+  std::vector<kernels::RectifiedConv> layers;
+  for (const auto& [weight, dilation, norm] : blocks) {
+    const FoldedNorm folded(norm);
+    const Tensor kernel = weight.permute({1, 2, 3, 0}).contiguous().mul(folded.factor);
+    kernel[0][1].diagonal().add_(1);  // the residual, as the identity matrix on the middle tap
+    held.insert(held.end(), {kernel, folded.constant});
+    layers.push_back(
+        {shape_of(x, weight, dilation), pointer_to(kernel), pointer_to(folded.constant)});
+  }
   Tensor y = x.new_empty(x.sizes());
-  kernels::convolve_rectified(kernels::Cpu{}, shape, pointer_to(x.contiguous()), pointer_to(kernel),
-                              pointer_to(folded.constant), pointer_to(y));
+  kernels::convolve_rectified(kernels::Cpu{}, layers, pointer_to(x.contiguous()), pointer_to(y));
   return y;
 }
 

@@ -19,16 +19,24 @@ Layer motif_layer(Parameters& parameters, int in, int channels, int cells) {
   };
 }
 
-Layer block(Parameters& parameters, int index, int channels) {
+Layer blocks_layer(Parameters& parameters, int count, int channels) {
   constexpr int kTaps = 3;
   constexpr int kDilations = 5;  // 1 to 16, and then again
-  const std::string name = "block" + std::to_string(index + 1);
-  const Tensor& weight =
-      declare_uniform(parameters, name + ".conv.weight", {channels, 1, kTaps, channels},
-                      kTaps * channels, Kind::decayed);
-  const NormLayer norm(parameters, name + ".norm", channels, Activation::relu);
-  return [&weight, norm, dilation = 1 << index % kDilations](const Pass& pass, const Tensor& x) {
-    return residual_conv(pass, x, weight, dilation, norm.tensors());
+  std::vector<std::pair<const Tensor*, NormLayer>> declared;
+  for (int i = 1; i <= count; ++i) {
+    const std::string name = "block" + std::to_string(i);
+    const Tensor& weight =
+        declare_uniform(parameters, name + ".conv.weight", {channels, 1, kTaps, channels},
+                        kTaps * channels, Kind::decayed);
+    declared.emplace_back(&weight,
+                          NormLayer(parameters, name + ".norm", channels, Activation::relu));
+  }
+  return [declared](const Pass& pass, const Tensor& x) {
+    std::vector<ResidualConv> blocks;
+    blocks.reserve(declared.size());
+    for (const auto& [weight, norm] : declared)
+      blocks.push_back({*weight, 1 << blocks.size() % kDilations, norm.tensors()});
+    return residual_convs(pass, x, blocks);
   };
 }
 
@@ -52,10 +60,9 @@ Layer build_dilated(const Spec& spec, Parameters& parameters) {
   const int positions = divide_up(kmers, cells);
   const int bin = divide_up(positions, shape.bins);
 
-  std::vector<Layer> blocks(shape.blocks);
   const Layer motifs = motif_layer(parameters, spec.encoding.channels(), shape.channels, cells);
-  for (int i = 0; i < shape.blocks; ++i) blocks[i] = block(parameters, i, shape.channels);
-  return chain({motifs, chain(blocks), summary_layer(bin), dropout_layer(shape.dropout, 1),
+  const Layer blocks = blocks_layer(parameters, shape.blocks, shape.channels);
+  return chain({motifs, blocks, summary_layer(bin), dropout_layer(shape.dropout, 1),
                 linear_layer(parameters, "linear", (divide_up(positions, bin) + 1) * shape.channels,
                              static_cast<int>(spec.classes.size()), Kind::decayed)});
 }

@@ -168,19 +168,28 @@ TEST_P(Forms, SparseConvWithItsNormFoldedIn) {
   }
 }
 
-TEST_P(Forms, ResidualConvWithItsNormFoldedIn) {
+TEST_P(Forms, ResidualConvsWithTheirNormsFoldedIn) {
   for (int trial = 0; trial < 24; ++trial) {
     const int channels = one_of({16, 24, 32, 48});
-    const int dilation = one_of({1, 2, 5, 16});
+    Tensors inputs{
+        at::randn({from_one_to(9), 1, from_one_to(trial % 4 == 0 ? 400 : 70), channels})};
+    std::vector<int> dilations(1 + trial % 5);
+    for (int& dilation : dilations) {
+      dilation = one_of({1, 2, 5, 16});
+      inputs.insert(inputs.end(),
+                    {at::randn({channels, 1, 3, channels}).div(8), at::randn({channels}),
+                     at::randn({channels}), at::randn({channels}), at::randn({channels}).abs()});
+    }
     expect_forms_agree(
         [&](const nn::Pass& pass, const Tensors& in) {
           const at::NoGradGuard no_gradients;
-          return Tensors{
-              nn::residual_conv(pass, in[0], in[1], dilation, {in[2], in[3], in[4], in[5]})};
+          std::vector<nn::ResidualConv> blocks;
+          for (std::size_t i = 1; i < in.size(); i += 5)
+            blocks.push_back(
+                {in[i], dilations[i / 5], {in[i + 1], in[i + 2], in[i + 3], in[i + 4]}});
+          return Tensors{nn::residual_convs(pass, in[0], blocks)};
         },
-        {at::randn({from_one_to(9), 1, from_one_to(130), channels}),
-         at::randn({channels, 1, 3, channels}).div(8), at::randn({channels}), at::randn({channels}),
-         at::randn({channels}), at::randn({channels}).abs()});
+        inputs);
   }
 }
 

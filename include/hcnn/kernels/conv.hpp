@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 #include "hcnn/base/portable.hpp"
 #include "hcnn/kernels/device.hpp"
@@ -91,10 +92,16 @@ void scatter_max(Cpu cpu, const PooledConv& pooled, const Pixel* image, const fl
 void convolve(Cpu cpu, const ConvShape& shape, const float* input, const float* weights,
               float* output);
 
-// ReLU(convolution + bias) in one pass, for the rows of three taps that can_rectify accepts.
-bool can_rectify(const ConvShape& shape);
-void convolve_rectified(Cpu cpu, const ConvShape& shape, const float* input, const float* weights,
-                        const float* bias, float* output);
+// ReLU(convolution + bias), with three taps in a row and whole channel blocks.
+struct RectifiedConv {
+  ConvShape shape;
+  const float* weights = nullptr;
+  const float* bias = nullptr;
+};
+
+// One layer or more in turn, which keep the channels and differ in shape only by their dilations.
+void convolve_rectified(Cpu cpu, std::span<const RectifiedConv> layers, const float* input,
+                        float* output);
 
 // `shape.out` must be a multiple of kChannelBlock.
 void convolve_weight_gradient(Cpu cpu, const ConvShape& shape, const float* input,

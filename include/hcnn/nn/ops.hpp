@@ -7,6 +7,7 @@
 #include <ATen/core/Tensor.h>
 
 #include <cstdint>
+#include <vector>
 
 #include "hcnn/comm/communicator.hpp"
 #include "hcnn/kernels/norm.hpp"
@@ -66,9 +67,15 @@ Tensor pooled_batch_norm(const Pass& pass, const Tensor& x, const NormTensors& n
 Tensor normed_sparse_conv(const Pass& pass, const Tensor& image, const Tensor& weight,
                           const NormTensors& norm);
 
-// ReLU(batch_norm(conv(x)) + x). To predict, the CPU folds it all into one convolution.
-Tensor residual_conv(const Pass& pass, const Tensor& x, const Tensor& weight, int dilation,
-                     const NormTensors& norm);
+// ReLU(batch_norm(conv(x)) + x), with a kernel of three taps in a row.
+struct ResidualConv {
+  Tensor weight;
+  int dilation = 1;
+  NormTensors norm;
+};
+
+// Each block in turn. To predict, the CPU folds each into one convolution.
+Tensor residual_convs(const Pass& pass, Tensor x, const std::vector<ResidualConv>& blocks);
 
 // Of an image of one row: sparse_conv at every `stride`th pixel, and the largest of each `cells` of
 // those, as far as they exist.

@@ -47,9 +47,9 @@ target_compile_definitions(hcnn_cli PRIVATE HCNN_VERSION="${PROJECT_VERSION}")
 
 hcnn_module(kernels
   SOURCES kernels/conv.cpp kernels/device.cpp kernels/dropout.cpp kernels/lstm.cpp
-          kernels/memory.cpp kernels/norm.cpp kernels/pool.cpp kernels/product.cpp
-          kernels/sparse_conv.cpp kernels/sparse_max.cpp kernels/winograd.cpp kernels/winograd_tiles.cpp
-          kernels/winograd_triples.cpp
+          kernels/memory.cpp kernels/narrow_conv.cpp kernels/norm.cpp kernels/pool.cpp
+          kernels/product.cpp kernels/sparse_conv.cpp kernels/sparse_max.cpp kernels/winograd.cpp
+          kernels/winograd_tiles.cpp kernels/winograd_triples.cpp
   PUBLIC hcnn::sequence hwy::hwy)
 # Vectors of a size unknown at compile time cannot be held in arrays. The other sets named here add
 # nothing for float32 to AVX3, SSE2 and NEON.

@@ -20,8 +20,13 @@ struct Product {
   bool accumulate = false;             // add to C
 };
 
+// Memory that the caller will use next, the most urgent first. A product works from the cache and
+// leaves memory idle, so it fetches a line of this at each step, and cuts off what it has fetched.
+using Upcoming = std::span<std::span<const float>>;
+
 // On the calling thread.
-void multiply(const Product& product, const float* a, const float* b, float* c);
+void multiply(const Product& product, const float* a, const float* b, float* c,
+              Upcoming upcoming = {});
 
 // The offsets of a grid of rows: outer * outer_step + inner * inner_step.
 inline std::vector<std::int64_t> grid_offsets(std::int64_t outers, std::int64_t outer_step,

@@ -69,6 +69,25 @@ struct Scheme {
     return tiles_in_block * std::max(shape.in, shape.out) + kChannelBlock;
   }
 
+  // Of [points][pairs], the next point's. Those of a triple are few, and stay in cache.
+  [[nodiscard]] std::span<const float> point_after(std::int64_t point, const float* all,
+                                                   std::int64_t pairs) const {
+    if (points == triples::kPoints) return {};
+    return {all + (point + 1) % points * pairs, static_cast<std::size_t>(pairs)};
+  }
+
+  // Roughly the pixels of the block that begins at tile `first`. None if `images` is null.
+  [[nodiscard]] std::span<const float> block_from(std::int64_t first, const ConvShape& shape,
+                                                  const float* images, int channels) const {
+    if (images == nullptr) return {};
+    const auto start_of = [&](std::int64_t tile) {
+      return images +
+             std::min(tile * shape.pixels() / tiles_in_image, shape.batch * shape.pixels()) *
+                 channels;
+    };
+    return {start_of(first), start_of(first + tiles_in_block)};
+  }
+
   template <class Work>
   void for_each_block(const ConvShape& shape, Range some, const Work& work) const {
     for (std::int64_t first = some.begin; first < some.end; first += tiles_in_block)
@@ -113,18 +132,25 @@ struct Prepared {
     return scratch((scheme.points + 1) * scheme.point_step(shape));
   }
 
-  // Calls write(block) as each block's products stand in `points`, a workspace.
+  // Calls write(block) as each block's products stand in `points`, a workspace. `output` is where
+  // that will write, or null if the images are in cache.
   template <class Write>
-  void apply(Range tiles, const float* input, float* points, const Write& write) const {
+  void apply(Range tiles, const float* input, const float* output, float* points,
+             const Write& write) const {
     const std::int64_t step = scheme.point_step(shape);
     scheme.for_each_block(shape, tiles, [&](const Block& block) {
       scheme.input(shape, block, input, points + step);
       const Product product{.rows = std::span(rows).first(block.tiles.size()),
                             .depth = shape.in,
                             .columns = shape.out};
-      for (std::int64_t point = 0; point < scheme.points; ++point)
+      std::array upcoming{
+          std::span<const float>(), scheme.block_from(block.tiles.begin, shape, output, shape.out),
+          scheme.block_from(block.tiles.end, shape, output == nullptr ? nullptr : input, shape.in)};
+      for (std::int64_t point = 0; point < scheme.points; ++point) {
+        upcoming[0] = scheme.point_after(point, kernel.get(), pairs);
         multiply(product, points + (point + 1) * step, &kernel[point * pairs],
-                 points + point * step);
+                 points + point * step, upcoming);
+      }
       write(block);
     });
   }
@@ -154,7 +180,7 @@ void convolve(const ConvShape& shape, const float* input, const float* weights, 
   const std::int64_t tiles = shape.batch * conv.scheme.tiles_in_image;
   parallel_parts(tiles, parts_for(tiles), [&](int /*part*/, Range some) {
     const Scratch points = conv.workspace();
-    conv.apply(some, input, points.get(),
+    conv.apply(some, input, output, points.get(),
                [&](const Block& block) { conv.scheme.output(shape, block, points.get(), output); });
   });
 }
@@ -176,10 +202,11 @@ void convolve_rectified(std::span<const RectifiedConv> layers, const float* inpu
       for (std::size_t i = 0; i < convs.size(); ++i) {
         const Prepared& conv = convs[i];
         float* const to = i + 1 == convs.size() ? output + image * size : between[i % 2].get();
-        conv.apply(
-            {0, count * conv.scheme.tiles_in_image}, from, points.get(), [&](const Block& block) {
-              triples::transform_rectified(conv.shape, block, points.get(), layers[i].bias, to);
-            });
+        conv.apply({0, count * conv.scheme.tiles_in_image}, from, nullptr, points.get(),
+                   [&](const Block& block) {
+                     triples::transform_rectified(conv.shape, block, points.get(), layers[i].bias,
+                                                  to);
+                   });
         from = to;
       }
     }
@@ -204,9 +231,13 @@ void weight_gradient(const ConvShape& shape, const float* input, const float* ou
                                 .depth_step = shape.in,
                                 .columns = shape.out,
                                 .accumulate = true};
+          std::array upcoming{
+              std::span<const float>(), scheme.block_from(block.tiles.end, shape, input, shape.in),
+              scheme.block_from(block.tiles.end, shape, output_gradient, shape.out)};
           for (std::int64_t point = 0; point < scheme.points; ++point) {
-            multiply(product, &inputs[point * step], &gradients[point * step],
-                     sums + point * pairs);
+            upcoming[0] = scheme.point_after(point, sums, pairs);
+            multiply(product, &inputs[point * step], &gradients[point * step], sums + point * pairs,
+                     upcoming);
           }
         });
       });

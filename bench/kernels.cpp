@@ -62,7 +62,7 @@ constexpr std::int64_t kValues = kBatch * 16 * 32 * 64;
 
 double best_seconds(const std::function<void()>& work) {
   double best = HUGE_VAL;
-  for (const Stopwatch all; all.seconds() < 0.4;) {
+  for (const Stopwatch all; all.seconds() < 0.05;) {
     const Stopwatch one;
     work();
     best = std::min(best, one.seconds());
@@ -70,14 +70,27 @@ double best_seconds(const std::function<void()>& work) {
   return best;
 }
 
+// A loop that does nothing but multiply-adds, or reads of floats.
 struct Peak {
   std::string name;
-  double rate;  // of multiply-adds, or of floats moved
+  std::int64_t count;
+  void (*loop)(std::int64_t count, float* values);
+  float* values;
+  double rate = 0;  // the best so far
+
+  void measure() {
+    rate = std::max(rate, static_cast<double>(count) / best_seconds([&] { loop(count, values); }));
+  }
 };
 
-void show(std::string_view name, std::int64_t work, const Peak& peak,
+// The peak is measured by turns with the kernel, since a shared core's speed drifts.
+void show(std::string_view name, std::int64_t work, Peak& peak,
           const std::function<void()>& kernel) {
-  const double seconds = best_seconds(kernel);
+  double seconds = HUGE_VAL;
+  for (int turn = 0; turn < 8; ++turn) {
+    peak.measure();
+    seconds = std::min(seconds, best_seconds(kernel));
+  }
   std::cout << std::format("{:<44} {:>7.2f} ms {:>4.0f}% of {}\n", name, 1e3 * seconds,
                            100 * static_cast<double>(work) / seconds / peak.rate, peak.name);
 }
@@ -93,7 +106,7 @@ struct Arrays {
   Scratch x = noise(kValues), y = noise(kValues), z = noise(kValues), weights = noise(kValues);
 };
 
-void time_convolutions(const Arrays& arrays, const Peak& arithmetic, const Peak& cache) {
+void time_convolutions(const Arrays& arrays, Peak& arithmetic, Peak& cache) {
   Random random(Purpose::simulation, {});
   std::vector<Pixel> image(kBatch * 512);
   for (Pixel& pixel : image) pixel = static_cast<Pixel>(random.below(256));
@@ -110,12 +123,12 @@ void time_convolutions(const Arrays& arrays, const Peak& arithmetic, const Peak&
   struct Case {
     const char* name;
     ConvShape shape;
-    std::int64_t products;  // for a pixel and a pair of channels, in thirds
+    std::int64_t products;  // for a pixel and a pair of channels, in thirds, less rows of padding
   };
   for (const Case& one : {Case{"conv 2, Winograd", {kBatch, 16, 32, 64, 64, 5, 5}, 12},
                           Case{"conv 2 of seq-HCNN, Winograd", {kBatch, 1, 497, 64, 64, 1, 25}, 16},
-                          Case{"8 x 8 from 64 channels to 4", {kBatch, 8, 16, 64, 4, 8, 8}, 192},
-                          Case{"4 x 4 from 4 channels to 32", {kBatch, 8, 16, 4, 32, 4, 4}, 48}}) {
+                          Case{"8 x 8 from 64 channels to 4", {kBatch, 8, 16, 64, 4, 8, 8}, 144},
+                          Case{"4 x 4 from 4 channels to 32", {kBatch, 8, 16, 4, 32, 4, 4}, 42}}) {
     const ConvShape& shape = one.shape;
     const std::int64_t products = kBatch * shape.pixels() * shape.in * shape.out * one.products / 3;
     show(one.name, products, arithmetic,
@@ -127,7 +140,7 @@ void time_convolutions(const Arrays& arrays, const Peak& arithmetic, const Peak&
   }
 }
 
-void time_norms(const Arrays& arrays, const Peak& memory) {
+void time_norms(const Arrays& arrays, Peak& memory) {
   std::vector<double> forward_sums(129), sums(128);
   const Scratch small = zeros(256);
   const PoolShape pool{kBatch, 16, 32, 64, 2, 2};
@@ -161,18 +174,15 @@ void time_kernels() {
   set_thread_count(1);
   limit_instruction_set();
   const Scratch values = zeros(4 * kValues);
-  const auto rate = [&](std::int64_t count, auto kernel) {
-    return static_cast<double>(count) / best_seconds([&] { kernel(count, values.get()); });
-  };
-  const Peak arithmetic{"arithmetic", rate(kValues, HWY_DYNAMIC_POINTER(multiply_adds))};
-  const Peak cache{"L2 reads", rate(1 << 16, HWY_DYNAMIC_POINTER(read_through))};
-  const Peak memory{"memory reads", rate(4 * kValues, HWY_DYNAMIC_POINTER(read_through))};
-  std::cout << std::format(
-      "One core with {}: {:.0f} GFLOP/s; it reads {:.0f} GB/s from L2 and {:.0f} from memory\n",
-      instruction_set(), 2e-9 * arithmetic.rate, 4e-9 * cache.rate, 4e-9 * memory.rate);
+  Peak arithmetic{"arithmetic", kValues, HWY_DYNAMIC_POINTER(multiply_adds), values.get()};
+  Peak cache{"L2 reads", 1 << 16, HWY_DYNAMIC_POINTER(read_through), values.get()};
+  Peak memory{"memory reads", 4 * kValues, HWY_DYNAMIC_POINTER(read_through), values.get()};
   const Arrays arrays;
   time_convolutions(arrays, arithmetic, cache);
   time_norms(arrays, memory);
+  std::cout << std::format(
+      "One core with {}: {:.0f} GFLOP/s; it reads {:.0f} GB/s from L2 and {:.0f} from memory\n",
+      instruction_set(), 2e-9 * arithmetic.rate, 4e-9 * cache.rate, 4e-9 * memory.rate);
 }
 
 }  // namespace

@@ -74,12 +74,11 @@ double best_seconds(const std::function<void()>& work) {
 struct Peak {
   std::string name;
   std::int64_t count;
-  void (*loop)(std::int64_t count, float* values);
-  float* values;
+  std::function<void(std::int64_t)> loop;
   double rate = 0;  // the best so far
 
   void measure() {
-    rate = std::max(rate, static_cast<double>(count) / best_seconds([&] { loop(count, values); }));
+    rate = std::max(rate, static_cast<double>(count) / best_seconds([&] { loop(count); }));
   }
 };
 
@@ -174,9 +173,16 @@ void time_kernels() {
   set_thread_count(1);
   limit_instruction_set();
   const Scratch values = zeros(4 * kValues);
-  Peak arithmetic{"arithmetic", kValues, HWY_DYNAMIC_POINTER(multiply_adds), values.get()};
-  Peak cache{"L2 reads", 1 << 16, HWY_DYNAMIC_POINTER(read_through), values.get()};
-  Peak memory{"memory reads", 4 * kValues, HWY_DYNAMIC_POINTER(read_through), values.get()};
+  // A pointer taken before Highway's first dispatch would ask for the CPU's features at each call.
+  const auto add = [&](std::int64_t count) {
+    HWY_DYNAMIC_DISPATCH(multiply_adds)(count, values.get());
+  };
+  const auto read = [&](std::int64_t count) {
+    HWY_DYNAMIC_DISPATCH(read_through)(count, values.get());
+  };
+  Peak arithmetic{"arithmetic", kValues, add};
+  Peak cache{"L2 reads", 1 << 16, read};
+  Peak memory{"memory reads", 4 * kValues, read};
   const Arrays arrays;
   time_convolutions(arrays, arithmetic, cache);
   time_norms(arrays, memory);

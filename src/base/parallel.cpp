@@ -6,6 +6,7 @@
 #include <atomic>
 #include <exception>
 #include <mutex>
+#include <vector>
 
 namespace hcnn {
 
@@ -21,11 +22,17 @@ void parallel_for(std::int64_t tasks, const std::function<void(std::int64_t)>& w
   }
   std::exception_ptr failure;
   std::mutex guard;
-  // A fixed deal gives a thread the same share of a batch in every kernel, warm in its cache.
-#pragma omp parallel for schedule(static, 1)
-  for (std::int64_t task = 0; task < tasks; ++task) {
+  struct alignas(64) Counter {
+    std::atomic<std::int64_t> begun = 0;
+  };
+  std::vector<Counter> counters(threads);
+#pragma omp parallel
+  for (int turn = 0; turn < threads; ++turn) {
+    const int owner = (omp_get_thread_num() + turn) % threads;
+    const Range share = share_of(tasks, owner, threads);
+    std::atomic<std::int64_t>& begun = counters[owner].begun;
     try {
-      work(task);
+      for (std::int64_t i = begun++; i < share.size(); i = begun++) work(share.begin + i);
     } catch (...) {
       const std::scoped_lock lock(guard);
       failure = std::current_exception();
@@ -34,11 +41,11 @@ void parallel_for(std::int64_t tasks, const std::function<void(std::int64_t)>& w
   if (failure) std::rethrow_exception(failure);
 }
 
-void parallel_jobs(std::int64_t jobs, const std::function<void(std::int64_t)>& work) {
-  std::atomic<std::int64_t> next = 0;
-  parallel_for(parts_for(jobs), [&](std::int64_t /*thread*/) {
-    for (std::int64_t job = next++; job < jobs; job = next++) work(job);
-  });
+int pieces_for(std::int64_t count, std::int64_t grain, int threads) {
+  constexpr std::int64_t kMostPieces = 16;
+  if (threads == 1 || count <= threads) return std::min(parts_for(count), threads);
+  return threads *
+         static_cast<int>(std::clamp<std::int64_t>(count / grain / threads, 1, kMostPieces));
 }
 
 int parts_for(std::int64_t count, std::int64_t grain) {

@@ -12,6 +12,8 @@
 namespace hcnn::kernels {
 namespace {
 
+constexpr std::int64_t kImagesInPiece = 10;
+
 // The layout of one input image with zeros to its left and right.
 struct Padded {
   explicit Padded(const ConvShape& conv)
@@ -121,26 +123,28 @@ void convolve_narrow(const ConvShape& shape, const float* input, const float* we
   const ConvShape wide = narrow::columns_shape(shape);
   const Scratch kernel = narrow::columns_weights(shape, weights);
   const Direct conv(wide, kernel.get());
-  parallel_parts(shape.batch, parts_for(shape.batch), [&](int /*part*/, Range images) {
-    const Scratch columns = scratch(wide.pixels() * wide.out);
-    for_each_image(shape, images, input, output,
-                   [&](const float* image, float* result, Upcoming upcoming) {
-                     conv.apply(image, nullptr, columns.get(), upcoming);
-                     narrow::sum_columns(shape, columns.get(), result);
-                   });
-  });
+  parallel_parts(shape.batch, pieces_for(shape.batch, kImagesInPiece),
+                 [&](int /*part*/, Range images) {
+                   const Scratch columns = scratch(wide.pixels() * wide.out);
+                   for_each_image(shape, images, input, output,
+                                  [&](const float* image, float* result, Upcoming upcoming) {
+                                    conv.apply(image, nullptr, columns.get(), upcoming);
+                                    narrow::sum_columns(shape, columns.get(), result);
+                                  });
+                 });
 }
 
 void convolve_direct(const ConvShape& shape, const float* input, const float* weights,
                      float* output) {
   const Direct conv(shape, weights);
-  parallel_parts(shape.batch, parts_for(shape.batch), [&](int /*part*/, Range images) {
-    const Scratch room = conv.layout.room();
-    for_each_image(shape, images, input, output,
-                   [&](const float* image, float* result, Upcoming upcoming) {
-                     conv.apply(image, room.get(), result, upcoming);
-                   });
-  });
+  parallel_parts(shape.batch, pieces_for(shape.batch, kImagesInPiece),
+                 [&](int /*part*/, Range images) {
+                   const Scratch room = conv.layout.room();
+                   for_each_image(shape, images, input, output,
+                                  [&](const float* image, float* result, Upcoming upcoming) {
+                                    conv.apply(image, room.get(), result, upcoming);
+                                  });
+                 });
 }
 
 }  // namespace
@@ -186,13 +190,15 @@ void convolve_weight_gradient(Cpu /*cpu*/, const ConvShape& shape, const float* 
                sums + shape.weight_row(kernel_rows.begin * shape.kernel_width, 0), upcoming);
     }
   };
-  const Scratch total = sum_in_parts(shape.batch, shape.weights(), [&](Range images, float* sums) {
-    const Scratch room = layout.room();
-    for_each_image(shape, images, input, output_gradient,
-                   [&](const float* image, const float* gradient, Upcoming upcoming) {
-                     add_image(layout.of(image, room.get()), gradient, sums, upcoming);
-                   });
-  });
+  const int parts = pieces_for(shape.batch, 2 * kImagesInPiece);
+  const Scratch total =
+      sum_in_parts(shape.batch, parts, shape.weights(), [&](Range images, float* sums) {
+        const Scratch room = layout.room();
+        for_each_image(shape, images, input, output_gradient,
+                       [&](const float* image, const float* gradient, Upcoming upcoming) {
+                         add_image(layout.of(image, room.get()), gradient, sums, upcoming);
+                       });
+      });
   std::copy_n(total.get(), shape.weights(), weight_gradient);
 }
 

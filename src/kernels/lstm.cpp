@@ -153,7 +153,8 @@ void lstm_gradient(Cpu /*cpu*/, const LstmShape& shape, const LstmTape& tape,
     }
   });
   const auto weight_rows = grid_offsets(shape.in + hidden + 1, 1);
-  const Scratch total = sum_in_parts(shape.steps * shape.batch, size, [&](Range rows, float* sums) {
+  const std::int64_t count = shape.steps * shape.batch;
+  const Scratch total = sum_in_parts(count, parts_for(count), size, [&](Range rows, float* sums) {
     constexpr std::int64_t kRowsAtOnce = 128;
     for (std::int64_t first = rows.begin; first < rows.end; first += kRowsAtOnce) {
       Panels(tape.gates + first * shape.gates(), std::min(kRowsAtOnce, rows.end - first),

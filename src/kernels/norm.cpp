@@ -43,6 +43,18 @@ HWY_INLINE void for_each_vector(Range range, std::int64_t period, const Visit& v
   for (std::int64_t at = start; at < range.end; at += kLanes) visit(at, range.end - at, at - start);
 }
 
+// Asks early for a later part of an array. The processor's own fetching falls behind where there is
+// much work between reads.
+HWY_INLINE void fetch_after(const float* place) {
+  constexpr std::int64_t kFloatsAhead = 4096;
+  fetch_line(place + kFloatsAhead);
+}
+
+HWY_INLINE Vector stream(const float* from, std::int64_t left) {
+  fetch_after(from);
+  return load(from, left);
+}
+
 HWY_INLINE Vector activate(Activation activation, Vector x) {
   if (activation == Activation::none) return x;
   if (activation == Activation::relu) return rectify(x);
@@ -55,9 +67,9 @@ HWY_INLINE Vector activate(Activation activation, Vector x) {
 // The gradient inside the activation, whose slope follows from its output.
 HWY_INLINE Vector inner_gradient(Activation activation, const NormBackward& pass, std::int64_t at,
                                  std::int64_t left) {
-  const Vector gradient = load(pass.y_gradient + at, left);
+  const Vector gradient = stream(pass.y_gradient + at, left);
   if (activation == Activation::none) return gradient;
-  const Vector y = load(pass.y + at, left);
+  const Vector y = stream(pass.y + at, left);
   if (activation == Activation::elu) return hn::MulAdd(gradient, hn::Min(y, splat(0)), gradient);
   if (activation == Activation::relu) return hn::IfThenElseZero(hn::Gt(y, splat(0)), gradient);
   return hn::IfThenElse(hn::Gt(y, splat(0)), gradient,
@@ -89,7 +101,7 @@ void forward_sums(const float* x, Range range, std::int64_t period, double* tota
   add_up(range, period, totals,
          [&](std::int64_t at, std::int64_t left, std::int64_t /*phase*/, Vector& sum,
              Vector& squares) HWY_ATTR {
-           const Vector value = load(x + at, left);
+           const Vector value = stream(x + at, left);
            sum = hn::Add(sum, value);
            squares = hn::MulAdd(value, value, squares);
          });
@@ -103,8 +115,8 @@ void backward_sums(Activation activation, const NormBackward pass, const float* 
                Vector& products) HWY_ATTR {
              const Vector gradient = inner_gradient(constant, pass, at, left);
              sum = hn::Add(sum, gradient);
-             products = hn::MulAdd(gradient, hn::Sub(load(pass.x + at, left), load(means + phase)),
-                                   products);
+             products = hn::MulAdd(
+                 gradient, hn::Sub(stream(pass.x + at, left), load(means + phase)), products);
            });
   });
 }
@@ -115,9 +127,11 @@ void forward_apply(Activation activation, const NormForward pass, const float* m
   for_constant(activation, [=](auto constant) HWY_ATTR {
     for_each_vector(range, period,
                     [=](std::int64_t at, std::int64_t left, std::int64_t phase) HWY_ATTR {
-                      Vector y = hn::MulAdd(load(pass.x + at, left), load(map + period + phase),
+                      Vector y = hn::MulAdd(stream(pass.x + at, left), load(map + period + phase),
                                             load(map + 2 * period + phase));
-                      if (pass.residual != nullptr) y = hn::Add(y, load(pass.residual + at, left));
+                      if (pass.residual != nullptr)
+                        y = hn::Add(y, stream(pass.residual + at, left));
+                      fetch_after(pass.y + at);
                       store(activate(constant, y), pass.y + at, left);
                     });
   });
@@ -129,7 +143,8 @@ void backward_apply(Activation activation, const NormBackward pass, const float*
     for_each_vector(
         range, period, [=](std::int64_t at, std::int64_t left, std::int64_t phase) HWY_ATTR {
           const Vector gradient = inner_gradient(constant, pass, at, left);
-          const Vector of_x = hn::MulAdd(load(pass.x + at, left), load(map + period + phase),
+          fetch_after(pass.x_gradient + at);
+          const Vector of_x = hn::MulAdd(stream(pass.x + at, left), load(map + period + phase),
                                          load(map + 2 * period + phase));
           store(hn::MulAdd(gradient, load(map + phase), of_x), pass.x_gradient + at, left);
           if (pass.residual_gradient != nullptr) store(gradient, pass.residual_gradient + at, left);
@@ -149,7 +164,7 @@ std::int64_t period_of(const Norm& norm) { return std::lcm(norm.channels, kChann
 
 int parts_of(std::int64_t values) {
   constexpr std::int64_t kGrain = 8192;
-  return parts_for(values, kGrain);
+  return pieces_for(values, 8 * kGrain, parts_for(values, kGrain));
 }
 
 // Calls work(part, range) on threads, for ranges of the values of `images` images. They begin at

@@ -52,7 +52,7 @@ void multiply_tile(const Product& product, std::int64_t first_row, const float* 
     std::int64_t at = segment * product.segment_step;
     for (const float* end = b + product.depth * columns; b != end; b += columns, at += depth_step) {
       if constexpr (Fetches) {
-        __builtin_prefetch(fetch.from, 0, 2);  // to L2, which leaves L1 to the product
+        fetch_line(fetch.from);
         fetch.from += fetch.step;
       }
       Vector b_row[Vectors];

@@ -27,11 +27,11 @@ inline Scratch zeros(std::int64_t floats) {
   return memory;
 }
 
-// Has each thread add its share of `items` into `size` zeros of its own, and returns the total.
-inline Scratch sum_in_parts(std::int64_t items, std::int64_t size,
+// Has each part of `items` added into `size` zeros of its own, and returns the total.
+inline Scratch sum_in_parts(std::int64_t items, int parts, std::int64_t size,
                             const std::function<void(Range, float*)>& add) {
-  std::vector<Scratch> sums(parts_for(items));
-  parallel_parts(items, static_cast<int>(sums.size()), [&](int part, Range range) {
+  std::vector<Scratch> sums(parts);
+  parallel_parts(items, parts, [&](int part, Range range) {
     sums[part] = zeros(size);
     add(range, sums[part].get());
   });

@@ -150,10 +150,11 @@ void gather_max(Cpu /*cpu*/, const PooledConv& pooled, const Pixel* image, const
 
 void scatter_max(Cpu /*cpu*/, const PooledConv& pooled, const Pixel* image, const float* winners,
                  const float* output_gradient, float* weight_gradient) {
-  const Scratch table =
-      sum_in_parts(pooled.shape.batch, WordTable(pooled).size(), [&](Range images, float* sums) {
-        HWY_DYNAMIC_DISPATCH(scatter_pools)(pooled, images, image, winners, output_gradient, sums);
-      });
+  const Scratch table = sum_in_parts(pooled.shape.batch, parts_for(pooled.shape.batch),
+                                     WordTable(pooled).size(), [&](Range images, float* sums) {
+                                       HWY_DYNAMIC_DISPATCH(scatter_pools)(
+                                           pooled, images, image, winners, output_gradient, sums);
+                                     });
   std::fill_n(weight_gradient, pooled.shape.weights(), 0.0F);
   WordTable(pooled).for_each_term([&](std::int64_t weight, std::int64_t row) {
     float* const to = weight_gradient + weight;

@@ -178,7 +178,11 @@ bool serves(const ConvShape& shape) {
 void convolve(const ConvShape& shape, const float* input, const float* weights, float* output) {
   const Prepared conv(shape, weights);
   const std::int64_t tiles = shape.batch * conv.scheme.tiles_in_image;
-  parallel_parts(tiles, parts_for(tiles), [&](int /*part*/, Range some) {
+  const std::int64_t block_size = conv.scheme.tiles_in_block;
+  const std::int64_t blocks = divide_up(tiles, block_size);
+  constexpr std::int64_t kBlocksInPiece = 6;
+  parallel_parts(blocks, pieces_for(blocks, kBlocksInPiece), [&](int /*part*/, Range piece) {
+    const Range some{piece.begin * block_size, std::min(tiles, piece.end * block_size)};
     const Scratch points = conv.workspace();
     conv.apply(some, input, output, points.get(),
                [&](const Block& block) { conv.scheme.output(shape, block, points.get(), output); });
@@ -219,8 +223,9 @@ void weight_gradient(const ConvShape& shape, const float* input, const float* ou
   const std::int64_t pairs = std::int64_t{shape.in} * shape.out;
   const std::int64_t step = scheme.point_step(shape);
   const auto rows = grid_offsets(shape.in, 1);
-  const Scratch total = sum_in_parts(
-      shape.batch * scheme.tiles_in_image, scheme.points * pairs, [&](Range tiles, float* sums) {
+  const std::int64_t count = shape.batch * scheme.tiles_in_image;
+  const Scratch total =
+      sum_in_parts(count, parts_for(count), scheme.points * pairs, [&](Range tiles, float* sums) {
         const Scratch inputs = scratch(scheme.points * step);
         const Scratch gradients = scratch(scheme.points * step);
         scheme.for_each_block(shape, tiles, [&](const Block& block) {

@@ -40,7 +40,7 @@ Tensor window_logits(const Network& network, const Images& images, const Tensor&
         .copy_(network.predicted_logits(images(rows.slice(0, range.begin, range.end))));
   };
   if (result.is_cpu()) {
-    parallel_jobs(batches, predict);
+    parallel_for(batches, predict);
   } else {
     for (std::int64_t batch = 0; batch < batches; ++batch) predict(batch);
   }

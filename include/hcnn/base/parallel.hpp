@@ -23,13 +23,16 @@ constexpr Range share_of(std::int64_t count, std::int64_t part, std::int64_t par
 }
 
 // Calls work(0) ... work(tasks - 1) in any order. An exception reaches the caller.
+// Each thread begins on a fixed share, which is then the same share of a batch in every kernel and
+// warm in its cache. One that finishes takes what the others have not begun.
 void parallel_for(std::int64_t tasks, const std::function<void(std::int64_t)>& work);
-
-// As above, for long tasks: a thread takes the next when it is free.
-void parallel_jobs(std::int64_t jobs, const std::function<void(std::int64_t)>& work);
 
 // How many threads `count` items can feed, with `grain` items or more each.
 int parts_for(std::int64_t count, std::int64_t grain = 1);
+
+// `threads` parts, each cut further into pieces of `grain` items or more, so that a thread on a
+// slower core is not waited for.
+int pieces_for(std::int64_t count, std::int64_t grain, int threads = thread_count());
 
 // Calls work(part, range) for each share of [0, count). The cut depends on `parts` alone, so that
 // sums taken part by part come out the same every time.

@@ -8,9 +8,10 @@ function(hcnn_test_program name)
 endfunction()
 
 hcnn_test_program(core-tests
-  SOURCES comm/placement_test.cpp dataset/file_test.cpp dataset/folds_test.cpp
-          dataset/overlaps_test.cpp dataset/symmetry_test.cpp io/atomic_file_test.cpp
-          kernels/grid_test.cpp metrics/scores_test.cpp sequence/encoding_test.cpp
+  SOURCES base/parallel_test.cpp comm/placement_test.cpp dataset/file_test.cpp
+          dataset/folds_test.cpp dataset/overlaps_test.cpp dataset/symmetry_test.cpp
+          io/atomic_file_test.cpp kernels/grid_test.cpp metrics/scores_test.cpp
+          sequence/encoding_test.cpp
   LINK hcnn::comm hcnn::dataset hcnn::kernels hcnn::metrics GTest::gtest_main)
 add_test(NAME core COMMAND core-tests --gtest_brief=1)
 

@@ -88,6 +88,11 @@ TEST_P(Forms, DirectConv) {
   }
 }
 
+TEST_P(Forms, ConvsOfABatchThatIsCutIntoManyPieces) {
+  for (const auto& [side, out] : {std::pair{4, 4}, {2, 32}, {5, 16}})
+    expect_convs_agree(at::randn({131, 9, 11, 16}), at::randn({out, side, side, 16}));
+}
+
 TEST_P(Forms, WinogradConv) {
   for (int trial = 0; trial < 10; ++trial) {
     const int in = one_of({16, 48, 64});
@@ -208,8 +213,10 @@ TEST_P(Forms, EluFarFromZero) {
 TEST_P(Forms, BatchNorm) {
   const auto solo = solo_communicator();
   for (int trial = 0; trial < 32; ++trial) {
-    const int channels = one_of({1, 4, 7, 32, 64});
-    const Tensor x = at::randn({from_one_to(9), 3, from_one_to(40), channels}).add(1.5);
+    const bool many_pieces = trial == 5 || trial == 10;
+    const int channels = many_pieces ? 20 : one_of({1, 4, 7, 32, 64});
+    const int batch = many_pieces ? 700 : from_one_to(9);
+    const Tensor x = at::randn({batch, 3, many_pieces ? 21 : from_one_to(40), channels}).add(1.5);
     const int live = from_one_to(static_cast<int>(x.size(0)));
     const bool training = trial % 8 < 6;
     const auto activation = static_cast<nn::Activation>(trial % 5 % 4);

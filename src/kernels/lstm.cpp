@@ -79,6 +79,17 @@ std::int64_t position(const LstmShape& shape, std::int64_t row, std::int64_t ste
   return row * shape.steps + (shape.reversed ? shape.steps - 1 - step : step);
 }
 
+// `count` rows from `first` on of an array with `size` floats a row.
+std::span<const float> rows_of(const float* array, std::int64_t size, std::int64_t first,
+                               std::int64_t count) {
+  return {array + first * size, array + (first + count) * size};
+}
+
+// For rows that lie too far apart for a product to fetch them.
+HWY_INLINE void fetch(std::span<const float> row) {
+  for (std::size_t i = 0; i < row.size(); i += kFloatsInLine) fetch_line(&row[i]);
+}
+
 }  // namespace
 
 HWY_EXPORT(cell_forward);
@@ -113,9 +124,18 @@ void lstm(Cpu /*cpu*/, const LstmShape& shape, const LstmTape& tape, const float
             std::copy_n(output + position(shape, top + i, step - 1) * hidden, hidden, rest);
           rest[hidden] = 1;
         }
+        const bool goes_on = step + 1 < shape.steps;
+        const std::int64_t fetched = taped && goes_on ? count : 0;
+        std::array upcoming{rows_of(room.joined, shape.joined(), first + pitch, fetched),
+                            rows_of(room.cells, hidden, first + pitch, fetched),
+                            rows_of(room.gates, shape.gates(), first + pitch, fetched)};
         panels.multiply(offsets, room.joined + first * shape.joined(),
-                        room.gates + first * shape.gates());
+                        room.gates + first * shape.gates(), upcoming);
         for (std::int64_t i = 0, at = first; i < count; ++i, ++at) {
+          if (goes_on) {
+            fetch(rows_of(input, shape.in, position(shape, top + i, step + 1), 1));
+            fetch(rows_of(output, hidden, position(shape, top + i, step + 1), 1));
+          }
           HWY_DYNAMIC_DISPATCH(cell_forward)(
               hidden, room.gates + at * shape.gates(), room.cells + at * hidden,
               room.cells + (at + pitch) * hidden, output + position(shape, top + i, step) * hidden);
@@ -139,13 +159,17 @@ void lstm_gradient(Cpu /*cpu*/, const LstmShape& shape, const LstmTape& tape,
       const std::int64_t first = step * shape.batch + rows.begin;
       const float* const gates = tape.gates + first * shape.gates();
       for (std::int64_t i = 0; i < rows.size(); ++i) {
+        fetch(rows_of(input_gradient, shape.in, position(shape, rows.begin + i, step), 1));
         HWY_DYNAMIC_DISPATCH(cell_backward)(
             hidden, tape.gates + (first + i) * shape.gates(), tape.cells + (first + i) * hidden,
             tape.cells + (first + i + shape.batch) * hidden,
             output_gradient + position(shape, rows.begin + i, step) * hidden,
             &of_joined[i * shape.joined() + shape.in], &of_cell[i * hidden]);
       }
-      panels.multiply(offsets, gates, of_joined.get());
+      const std::int64_t before = step > 0 ? first - shape.batch : first;
+      std::array upcoming{rows_of(tape.gates, shape.gates(), before, rows.size()),
+                          rows_of(tape.cells, hidden, before, rows.size())};
+      panels.multiply(offsets, gates, of_joined.get(), upcoming);
       for (std::int64_t i = 0; i < rows.size(); ++i) {
         std::copy_n(&of_joined[i * shape.joined()], shape.in,
                     input_gradient + position(shape, rows.begin + i, step) * shape.in);
@@ -154,13 +178,17 @@ void lstm_gradient(Cpu /*cpu*/, const LstmShape& shape, const LstmTape& tape,
   });
   const auto weight_rows = grid_offsets(shape.in + hidden + 1, 1);
   const std::int64_t count = shape.steps * shape.batch;
-  const Scratch total = sum_in_parts(count, parts_for(count), size, [&](Range rows, float* sums) {
-    constexpr std::int64_t kRowsAtOnce = 128;
+  constexpr std::int64_t kRowsAtOnce = 128;
+  const int parts = pieces_for(count, 16 * kRowsAtOnce);
+  const Scratch total = sum_in_parts(count, parts, size, [&](Range rows, float* sums) {
     for (std::int64_t first = rows.begin; first < rows.end; first += kRowsAtOnce) {
-      Panels(tape.gates + first * shape.gates(), std::min(kRowsAtOnce, rows.end - first),
-             shape.gates())
-          .multiply(weight_rows, tape.joined + first * shape.joined(), sums, shape.joined(),
-                    /*accumulate=*/true);
+      const std::int64_t end = std::min(first + kRowsAtOnce, rows.end);
+      const std::int64_t next = std::min(kRowsAtOnce, rows.end - end);
+      std::array upcoming{rows_of(tape.gates, shape.gates(), end, next),
+                          rows_of(tape.joined, shape.joined(), end, next)};
+      Panels(tape.gates + first * shape.gates(), end - first, shape.gates())
+          .multiply(weight_rows, tape.joined + first * shape.joined(), sums, upcoming,
+                    shape.joined(), /*accumulate=*/true);
     }
   });
   std::copy_n(total.get(), size, weight_gradient);

@@ -22,7 +22,7 @@ class Panels {
   }
 
   // C = A times this matrix, with A's elements placed as in a Product.
-  void multiply(std::span<const std::int64_t> rows, const float* a, float* c,
+  void multiply(std::span<const std::int64_t> rows, const float* a, float* c, Upcoming upcoming,
                 std::int64_t depth_step = 1, bool accumulate = false) const {
     for (std::int64_t first = 0; first < columns_; first += kWidth) {
       kernels::multiply({.rows = rows,
@@ -31,7 +31,7 @@ class Panels {
                          .columns = std::min(kWidth, columns_ - first),
                          .result_step = columns_,
                          .accumulate = accumulate},
-                        a, &values_[first * depth_], c + first);
+                        a, &values_[first * depth_], c + first, upcoming);
     }
   }
 

@@ -21,7 +21,6 @@ struct Fetch {
 
 // Takes from `upcoming` what one tile can fetch in its `steps`.
 HWY_INLINE Fetch next_fetch(Upcoming upcoming, std::int64_t steps) {
-  constexpr std::int64_t kFloatsInLine = 16;
   for (std::span<const float>& left : upcoming) {
     if (std::ssize(left) < steps) continue;
     const Fetch fetch{left.data(), std::ssize(left) >= kFloatsInLine * steps

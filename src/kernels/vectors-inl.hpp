@@ -11,6 +11,7 @@
 #include <numbers>
 
 #include "hcnn/kernels/conv.hpp"
+#include "kernels/fetch.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace hcnn::kernels::HWY_NAMESPACE {
@@ -25,9 +26,6 @@ inline constexpr std::int64_t kLanes = hn::MaxLanes(kTag);
 HWY_INLINE Vector load(const float* from) { return hn::LoadU(kTag, from); }
 HWY_INLINE void store(Vector vector, float* to) { hn::StoreU(vector, kTag, to); }
 HWY_INLINE Vector splat(float value) { return hn::Set(kTag, value); }
-
-// Brings a line to the L2 cache. It may lie outside any array.
-HWY_INLINE void fetch_line(const float* line) { __builtin_prefetch(line, 0, 2); }
 
 // These touch only the `left` floats that remain of an array, if a vector has more.
 HWY_INLINE Vector load(const float* from, std::int64_t left) {

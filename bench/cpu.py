@@ -27,6 +27,8 @@ AVX2_ALONE = {
     "ATEN_CPU_CAPABILITY": "avx2",
     "ONEDNN_MAX_CPU_ISA": "AVX2",
     "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    # torch.compile crashes on code that it cached for AVX-512.
+    "TORCHINDUCTOR_CACHE_DIR": f"{tempfile.gettempdir()}/torchinductor-avx2-{os.getuid()}",
 }
 
 

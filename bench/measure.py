@@ -32,7 +32,7 @@ def measure(*command: object, environment: dict[str, str] | None = None) -> Usag
         seconds = time.perf_counter() - start
         log.seek(0)
         if status != 0:
-            sys.exit(log.read())
+            sys.exit(f"{log.read()}{process.args!r} ended with {os.waitstatus_to_exitcode(status)}")
         output.seek(0)
         return Usage(seconds, resources.ru_maxrss * 1024 / 1e6, output.read())
 
